@@ -12,8 +12,8 @@ from pathlib import Path
 
 from benchmarks.markdown import table
 from natproof import Engine, Passage, Verdict
-from natproof.api.rows import Row
 from natproof.formats.claims import read_claims
+from natproof.inputs.rows import Row
 
 TITLE = "Long documents and conflicts"
 TIMED = False

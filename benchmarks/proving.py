@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from natproof import Engine, Failure, Result
-from natproof.api.rows import Row
+from natproof.inputs.rows import Row
 
 
 def proved(engine: Engine, rows: Iterable[Row]) -> list[Result]:

@@ -6,13 +6,13 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from natproof.api.rows import Row
 from natproof.apps.evaluation import score
 from natproof.apps.evaluation.gold import with_distractors
 from natproof.apps.evaluation.measures import Pair
 from natproof.apps.evaluation.saved import read_saved
 from natproof.apps.evaluation.systems import Judge, System
 from natproof.apps.running.recipe import Recipe
+from natproof.inputs.rows import Row
 
 DEFAULT, LARGE, BLACK_BOX = "default", "large", "black box"
 SYSTEMS = {

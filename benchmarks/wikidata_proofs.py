@@ -14,8 +14,8 @@ from benchmarks.knowledge_inputs import sample_store
 from benchmarks.markdown import table
 from benchmarks.proving import proved
 from natproof import DEFAULT_PROVER, Engine, Result, Verdict
-from natproof.api.rows import Row
 from natproof.formats.claims import read_claims
+from natproof.inputs.rows import Row
 
 TITLE = "Claims that Wikidata proves"
 TIMED = False

@@ -9,9 +9,9 @@ import random
 import sys
 from collections import defaultdict
 
-from natproof.api.rows import Row
 from natproof.files.output import json_line
 from natproof.formats.claims import read_claims
+from natproof.inputs.rows import Row
 
 SIZES = (1, 1, 1, 2, 2, 3)
 UNTITLED = 0.3

@@ -5,10 +5,8 @@ from typing import TYPE_CHECKING
 
 from natproof.api import limits
 from natproof.api.analysis import CONTENT_POS, KEY_BREAK, LabelKind, Lazy, Turn, extras_of, sentences_of
-from natproof.api.layouts import layout_of
 from natproof.api.places import anchor_at
 from natproof.api.quantities import Interval, Measure, Written
-from natproof.api.rows import Row, read_evidence, read_label, row_id
 from natproof.engine.conjunction import end_state
 from natproof.engine.shared import engine_for
 from natproof.evidence.documents import documents_in, read_file, read_found
@@ -23,6 +21,8 @@ from natproof.formats.claims import is_json, read_claims, with_lists
 from natproof.formats.markup import write_markup
 from natproof.formats.printable import printable
 from natproof.formats.results import read_results
+from natproof.inputs.layouts import layout_of
+from natproof.inputs.rows import Row, read_evidence, read_label, row_id
 from natproof.loading.assembly import DEFAULT_SOURCES, load_analyzer
 from natproof.logic.arithmetic import FUNCTIONS, numbers_in
 from natproof.logic.natop import DOWNWARD, OPAQUE, TRANSPARENT

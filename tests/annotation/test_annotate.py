@@ -5,11 +5,11 @@ import pytest
 from click.testing import CliRunner
 
 from natproof import Engine, InputError, NatOp, Relation
-from natproof.api.rows import Row
 from natproof.apps.cli import main
 from natproof.apps.running.recipe import Recipe
 from natproof.formats.markup import write_markup
 from natproof.formats.results import read_results
+from natproof.inputs.rows import Row
 from natproof_plugins.commands.annotation.annotator import Annotator, SetAside
 from natproof_plugins.commands.annotation.command import EMBEDDINGS
 from natproof_plugins.commands.annotation.transformations import Transformations

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from natproof.api import limits
-from natproof.api.rows import Row
 from natproof.formats.results import check_record
+from natproof.inputs.rows import Row
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "benchmarks" / "README.md"]

@@ -1,7 +1,7 @@
 import pytest
 
 from natproof import Engine, NatOp, Relation
-from natproof.api.rows import Row
+from natproof.inputs.rows import Row
 from natproof_plugins.english import English
 
 

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from natproof import Failure, InputError, Passage
 from natproof.api import limits
-from natproof.api.cells import read_cell
 from natproof.files.objects import objects
 from natproof.files.tables import read_cells, read_table
 from natproof.files.text import Line, read_lines, read_text
 from natproof.formats.claims import read_claims
+from natproof.inputs.cells import read_cell
 
 RECORDS = [
     {

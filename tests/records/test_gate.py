@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from natproof import Engine, Failure, InputError, UnavailableError
-from natproof.api.records import AnswerRecord
-from natproof.api.rows import read_evidence
 from natproof.apps.running.verifying import Verifying
+from natproof.inputs.records import AnswerRecord
+from natproof.inputs.rows import read_evidence
 from natproof.testing import assert_grounded
 
 CONTEXTS = ["The depot opened in 1998.", "The depot has 9 trucks."]

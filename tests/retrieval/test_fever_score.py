@@ -3,9 +3,9 @@ import random
 import pytest
 
 from natproof import Failure, Origin, Passage, Result, Verdict
-from natproof.api.rows import Row
 from natproof.apps.evaluation.fever import fever_score
 from natproof.formats.fever import submission
+from natproof.inputs.rows import Row
 
 
 def sample(seed, size=200):

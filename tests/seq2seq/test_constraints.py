@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from natproof import Engine, InputError, NatOp, PluginError, Relation, Result, check
-from natproof.api.rows import Row
 from natproof.evidence.citing import as_written
+from natproof.inputs.rows import Row
 from natproof.logic.words import find_words, words
 from natproof_plugins.provers.seq2seq import Seq2Seq
 from natproof_plugins.provers.seq2seq.grammar import CITE, CLOSE, OPERATOR_OF, Cursor, Grammar, Phase

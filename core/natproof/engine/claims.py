@@ -8,10 +8,10 @@ from dataclasses import replace
 from natproof.api.analysis import Analyzer, Sentence, extras_of
 from natproof.api.errors import InputError
 from natproof.api.limits import MAX_CLAIM_CHARS, MAX_TEXT_CHARS
-from natproof.api.rows import read_text_field
 from natproof.engine.statements import Statement, statements_of
 from natproof.engine.verification import Claim, Resolution, Skipped
 from natproof.engine.wording import Wording
+from natproof.inputs.rows import read_text_field
 from natproof.logic.proof import Span
 
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from natproof.api.analysis import Analyzer
-from natproof.api.rows import Row
 from natproof.engine.conjunction import end_state
 from natproof.evidence.blocks import trimmed
 from natproof.evidence.layout import layout_of
 from natproof.evidence.units import units_of
+from natproof.inputs.rows import Row
 from natproof.logic.automaton import State
 from natproof.logic.natop import NatOp
 from natproof.logic.proof import Mutation, Proof, Span

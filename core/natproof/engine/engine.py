@@ -13,9 +13,7 @@ from typing import Any
 from natproof.api.analysis import Analyzer, Sentence, sentences_of
 from natproof.api.errors import InputError, NatproofError, PluginError, blame
 from natproof.api.problem import Problem, Progress, Prover, Retriever
-from natproof.api.records import AnswerRecord, read_record, rows_of
 from natproof.api.result import Failure, Result
-from natproof.api.rows import NEEDS_INDEX, Row, read_evidence, read_question, row_id
 from natproof.api.sources import Answer, Source, Sources
 from natproof.engine.claims import claims_of
 from natproof.engine.conflict import Sides, both_sides
@@ -29,6 +27,8 @@ from natproof.engine.verification import Finding, Verification
 from natproof.evidence.citing import as_written
 from natproof.evidence.index import DocumentCache
 from natproof.evidence.ranking import pose
+from natproof.inputs.records import AnswerRecord, read_record, rows_of
+from natproof.inputs.rows import NEEDS_INDEX, Row, read_evidence, read_question, row_id
 from natproof.loading.assembly import DEFAULT_PROVER, Assembly
 from natproof.loading.registry import Registry, installed
 from natproof.logic.automaton import Verdict

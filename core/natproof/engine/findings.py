@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from natproof.api.errors import InputError
 from natproof.api.result import Failure, Result
-from natproof.api.rows import Row
 from natproof.engine.verification import Claim, Finding
+from natproof.inputs.rows import Row
 from natproof.logic.automaton import Verdict
 from natproof.logic.checker import Checked
 from natproof.logic.proof import Passage

@@ -9,12 +9,12 @@ from functools import reduce
 from itertools import groupby
 
 from natproof.api.analysis import Analyzer, Sentence
-from natproof.api.rows import Row
 from natproof.engine.conflict import Sides
 from natproof.engine.conjunction import conjoin, end_state, support_of
 from natproof.engine.statements import Statement, statements_of
 from natproof.engine.wording import Wording
 from natproof.evidence.citing import written_span
+from natproof.inputs.rows import Row
 from natproof.logic.automaton import State
 from natproof.logic.natop import NatOp
 from natproof.logic.proof import Mutation, Proof, Span

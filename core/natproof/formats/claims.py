@@ -6,16 +6,16 @@ import logging
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from natproof.api.cells import read_cell
 from natproof.api.errors import InputError
-from natproof.api.layouts import evidence_fields, layout_of
 from natproof.api.limits import MAX_LINE_CHARS
 from natproof.api.result import Failure
-from natproof.api.rows import NEEDS_INDEX, Row, row_id
 from natproof.files import tables
 from natproof.files.objects import Item, objects, opening
 from natproof.files.text import Line, PathLike, join_lines, name_of, pieces, suffix_of
 from natproof.formats.columns import chosen, expecting
+from natproof.inputs.cells import read_cell
+from natproof.inputs.layouts import evidence_fields, layout_of
+from natproof.inputs.rows import NEEDS_INDEX, Row, row_id
 
 _LIST_COLUMNS = ("distractors", "rationale", "accept", "gold_ops", "wrong")
 CLAIM_FIELDS = ("claim", "evidence", "question", "id", "label", *_LIST_COLUMNS, "is_important")

@@ -6,7 +6,7 @@ import unicodedata
 from typing import Any, Protocol
 
 from natproof.api.result import Result
-from natproof.api.rows import Row
+from natproof.inputs.rows import Row
 from natproof.logic.automaton import Verdict
 from natproof.logic.proof import Passage
 

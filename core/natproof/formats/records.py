@@ -7,14 +7,14 @@ from itertools import chain, islice
 from typing import Any
 
 from natproof.api.errors import InputError
-from natproof.api.records import RECORD_FIELDS, AnswerRecord, field_name, read_record, rows_in_columns
 from natproof.api.result import Failure
-from natproof.api.rows import row_id
 from natproof.files import tables
 from natproof.files.objects import Item, objects, opening
 from natproof.files.text import PathLike, join_lines, name_of, pieces
 from natproof.formats.claims import is_json
 from natproof.formats.columns import chosen, expecting
+from natproof.inputs.records import RECORD_FIELDS, AnswerRecord, field_name, read_record, rows_in_columns
+from natproof.inputs.rows import row_id
 
 
 def read_answers(

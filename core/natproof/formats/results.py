@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, TypeVar
 from natproof.api import limits
 from natproof.api.errors import InputError
 from natproof.api.result import FORMAT, Failure, Result
-from natproof.api.rows import Row, row_id
 from natproof.files.objects import Item, opening, read_objects
 from natproof.files.text import Line, PathLike, join_lines, pieces
 from natproof.formats.claims import records
 from natproof.formats.computed import read_computed
 from natproof.formats.markup import parse_markup, read_markup, split_prefix
+from natproof.inputs.rows import Row, row_id
 from natproof.loading.registry import installed
 from natproof.logic.automaton import Verdict
 from natproof.logic.checker import Checked, ProofError, check

@@ -10,11 +10,11 @@ from typing import Any
 from natproof.api import limits
 from natproof.api.errors import InputError
 from natproof.api.result import Failure, Result
-from natproof.api.rows import read_evidence, read_question, read_text_field, row_id
 from natproof.engine.verification import Claim, Finding, Offsets, Resolution, Skipped, Verification
 from natproof.files.objects import Item, read_objects
 from natproof.files.text import PathLike
 from natproof.formats.results import check_format, check_record
+from natproof.inputs.rows import read_evidence, read_question, read_text_field, row_id
 from natproof.logic.checker import ProofError
 from natproof.logic.proof import Passage, Span
 

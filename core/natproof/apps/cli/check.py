@@ -12,7 +12,6 @@ import click
 
 from natproof.api.errors import InputError
 from natproof.api.result import Failure, Result
-from natproof.api.rows import row_id
 from natproof.apps.cli.exits import SOME_FAILED, say
 from natproof.engine.verification import Verification
 from natproof.files.output import json_line
@@ -20,6 +19,7 @@ from natproof.files.text import name_of
 from natproof.formats.printable import printable
 from natproof.formats.results import Unanchored, check_record, read_proofs
 from natproof.formats.verifications import check_verification, is_verification
+from natproof.inputs.rows import row_id
 from natproof.logic.automaton import Verdict
 
 

@@ -8,13 +8,13 @@ import click
 
 from natproof.api.errors import InputError, PluginError
 from natproof.api.result import Result
-from natproof.api.rows import Row
 from natproof.apps.cli.exits import BAD_USAGE, SOME_FAILED, say, stop
 from natproof.apps.cli.options import engine_options
 from natproof.apps.running.recipe import Recipe
 from natproof.evidence.documents import read_documents
 from natproof.files.output import json_line
 from natproof.formats.markup import write_markup
+from natproof.inputs.rows import Row
 
 
 @click.command("prove")

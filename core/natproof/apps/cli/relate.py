@@ -8,12 +8,12 @@ import click
 
 from natproof.api.errors import InputError, PluginError
 from natproof.api.limits import MAX_CLAIM_CHARS
-from natproof.api.rows import read_text_field
 from natproof.api.sources import Answer, Sources
 from natproof.apps.cli.exits import SOME_FAILED, say, stop
 from natproof.apps.cli.options import recipe_options
 from natproof.apps.running.recipe import Recipe
 from natproof.files.output import json_line
+from natproof.inputs.rows import read_text_field
 from natproof.loading.assembly import Assembly
 from natproof.loading.registry import installed
 

@@ -11,8 +11,6 @@ import click
 from click.core import ParameterSource
 
 from natproof.api import limits
-from natproof.api.records import RECORD_FIELDS
-from natproof.api.rows import read_evidence
 from natproof.apps.cli.exits import SOME_FAILED, say
 from natproof.apps.cli.gate import Gate
 from natproof.apps.cli.jobs import job_options, run_job
@@ -25,6 +23,8 @@ from natproof.engine.verification import Verification
 from natproof.evidence.documents import read_documents
 from natproof.files.output import json_line
 from natproof.files.text import read_text
+from natproof.inputs.records import RECORD_FIELDS
+from natproof.inputs.rows import read_evidence
 from natproof.logic.proof import Passage
 
 # The options that belong to only one of the two forms.

@@ -11,7 +11,6 @@ from typing import Any
 from natproof.api.errors import InputError, PluginError
 from natproof.api.problem import Progress
 from natproof.api.result import Failure
-from natproof.api.rows import Row
 from natproof.apps.evaluation import gold, provenance, saved
 from natproof.apps.evaluation.claims import Claims
 from natproof.apps.evaluation.comparison import Comparison, Run
@@ -23,6 +22,7 @@ from natproof.apps.evaluation.systems import System
 from natproof.apps.running.recipe import Recipe
 from natproof.files.text import name_of
 from natproof.formats.claims import expect_evidence
+from natproof.inputs.rows import Row
 from natproof.loading.registry import installed, split_spec
 from natproof.loading.settings import by_plugin
 

@@ -8,11 +8,11 @@ from itertools import islice
 from pathlib import Path
 
 from natproof.api.errors import InputError
-from natproof.api.layouts import given_label, layout_of
-from natproof.api.rows import Row, read_label, row_id
 from natproof.apps.evaluation import gold
 from natproof.files.text import name_of
 from natproof.formats.claims import read_records
+from natproof.inputs.layouts import given_label, layout_of
+from natproof.inputs.rows import Row, read_label, row_id
 
 
 @dataclass

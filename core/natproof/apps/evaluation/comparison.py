@@ -9,11 +9,11 @@ from itertools import combinations
 from typing import Any
 
 from natproof.api.result import Failure
-from natproof.api.rows import Row
 from natproof.apps.evaluation import gold, measures, statistics
 from natproof.apps.evaluation.fever import fever_score
 from natproof.apps.evaluation.outcomes import Outcome, Prediction, is_right, verdict_of
 from natproof.apps.evaluation.slices import Slices
+from natproof.inputs.rows import Row
 
 FORMAT = 1
 

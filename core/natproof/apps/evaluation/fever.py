@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from statistics import fmean
 
-from natproof.api.rows import Row
 from natproof.formats.fever import gold_sets, predicted_evidence
+from natproof.inputs.rows import Row
 from natproof.logic.automaton import Verdict
 
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from natproof.api.errors import InputError
-from natproof.api.rows import Row, read_evidence, read_label
+from natproof.inputs.rows import Row, read_evidence, read_label
 from natproof.logic.automaton import Verdict
 
 _NOT_SUPPORTED = re.compile(r"(?i)(not|non|un)[ _-]?(support|entail)(s|ed|ment)?")

@@ -9,13 +9,13 @@ from typing import Any
 
 from natproof.api.errors import NatproofError, PluginError
 from natproof.api.problem import Progress
-from natproof.api.rows import Row
 from natproof.apps.evaluation.outcomes import Outcome
 from natproof.apps.evaluation.saved import read_outcome
 from natproof.apps.evaluation.systems import System
 from natproof.apps.evaluation.trial import Judged, Trial
 from natproof.apps.running.pool import WorkerDied
 from natproof.apps.running.processes import WorkerProcess
+from natproof.inputs.rows import Row
 
 
 def run_isolated(

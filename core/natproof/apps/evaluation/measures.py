@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from natproof.api.result import Failure, Result
-from natproof.api.rows import Row
 from natproof.apps.evaluation import gold
 from natproof.apps.evaluation.outcomes import Outcome, Prediction, is_right, verdict_of
+from natproof.inputs.rows import Row
 from natproof.logic.automaton import State, Verdict
 from natproof.logic.words import find_words, words
 

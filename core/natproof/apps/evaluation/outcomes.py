@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from natproof.api.result import FORMAT, Failure, Result
-from natproof.api.rows import Row
 from natproof.apps.evaluation.gold import accepted
+from natproof.inputs.rows import Row
 from natproof.logic.automaton import Verdict
 
 

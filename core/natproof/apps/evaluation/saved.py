@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 from natproof.api import limits
 from natproof.api.errors import InputError
 from natproof.api.result import FORMAT, Failure, Result
-from natproof.api.rows import Row, read_label, row_id
 from natproof.apps.evaluation.claims import row_or_stand_in
 from natproof.apps.evaluation.outcomes import Outcome, Prediction
 from natproof.files.objects import Item, read_objects
 from natproof.files.text import PathLike, name_of
 from natproof.formats.results import check_record
+from natproof.inputs.rows import Row, read_label, row_id
 from natproof.logic.checker import ProofError
 
 

@@ -11,11 +11,11 @@ from typing import Any
 
 from natproof.api.analysis import Analyzer, Sentence, extras_of, sentences_of
 from natproof.api.errors import InputError, blame
-from natproof.api.rows import Row
 from natproof.apps.evaluation.claims import Claims
 from natproof.apps.evaluation.outcomes import Outcome, verdict_of
 from natproof.evidence.index import EvidenceIndex
 from natproof.evidence.ranking import rank
+from natproof.inputs.rows import Row
 from natproof.logic.proof import Passage
 
 Slices = dict[str, list[int]]

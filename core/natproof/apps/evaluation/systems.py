@@ -11,10 +11,10 @@ from typing import Any, Literal
 from natproof.api.errors import InputError, blame
 from natproof.api.problem import Baseline
 from natproof.api.result import Failure
-from natproof.api.rows import Row
 from natproof.apps.evaluation.outcomes import Outcome, Prediction
 from natproof.apps.running.recipe import Recipe
 from natproof.engine.engine import DEFAULT_RETRIEVER, Engine
+from natproof.inputs.rows import Row
 from natproof.loading.assembly import DEFAULT_SOURCES
 from natproof.loading.registry import installed, split_spec
 from natproof.loading.settings import by_plugin

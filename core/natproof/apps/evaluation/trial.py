@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import psutil
 
-from natproof.api.rows import Row
 from natproof.apps.evaluation.systems import Judge, System
+from natproof.inputs.rows import Row
 from natproof.logic.proof import Passage
 
 _MOST_ALONE = 100

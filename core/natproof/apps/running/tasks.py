@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, Protocol
 
 from natproof.api.result import Failure, Result
-from natproof.api.rows import Row
 from natproof.apps.running.recipe import Recipe
 from natproof.engine.engine import Engine
 from natproof.formats.claims import expect_evidence, read_claims
 from natproof.formats.fever import submission
+from natproof.inputs.rows import Row
 
 Form = Literal["results", "fever"]
 

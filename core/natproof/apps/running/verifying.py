@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from natproof.api.records import AnswerRecord
 from natproof.api.result import Failure
 from natproof.apps.running.recipe import Recipe
 from natproof.engine.engine import Engine
 from natproof.engine.verification import Verification
 from natproof.formats.records import read_answers
+from natproof.inputs.records import AnswerRecord
 
 
 @dataclass(frozen=True)

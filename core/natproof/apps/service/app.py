@@ -16,7 +16,6 @@ from starlette.exceptions import HTTPException
 from natproof.api.errors import InputError, NatproofError, PluginError
 from natproof.api.problem import Progress
 from natproof.api.result import Failure
-from natproof.api.rows import Row, read_evidence
 from natproof.apps.service import errors, schemas
 from natproof.apps.service.limits import LimitMiddleware, Limits
 from natproof.apps.service.work import Batcher, in_thread
@@ -24,6 +23,7 @@ from natproof.engine.engine import Engine
 from natproof.engine.verification import Verification
 from natproof.files.output import json_line
 from natproof.formats.results import check_record
+from natproof.inputs.rows import Row, read_evidence
 from natproof.logic.checker import ProofError
 from natproof.logic.proof import Passage
 from natproof.render.pages import proof_fragment, render

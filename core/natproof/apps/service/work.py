@@ -11,9 +11,9 @@ from typing import NamedTuple, TypeVar
 
 from natproof.api.errors import PluginError
 from natproof.api.result import Failure, Result
-from natproof.api.rows import Row
 from natproof.api.stopping import Stopped, stop_when
 from natproof.engine.engine import Engine
+from natproof.inputs.rows import Row
 
 T = TypeVar("T")
 

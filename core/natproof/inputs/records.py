@@ -8,11 +8,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from natproof.api import deepeval, limits
-from natproof.api.cells import read_cell
+from natproof.api import limits
 from natproof.api.errors import InputError
 from natproof.api.result import Failure
-from natproof.api.rows import read_evidence, read_question, read_text_field
+from natproof.inputs import deepeval
+from natproof.inputs.cells import read_cell
+from natproof.inputs.rows import read_evidence, read_question, read_text_field
 from natproof.logic.proof import Passage
 
 # Our name for each field, then ragas's, then deepeval's.

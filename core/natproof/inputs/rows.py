@@ -13,7 +13,7 @@ from uuid import UUID
 
 from natproof.api import limits
 from natproof.api.errors import InputError
-from natproof.api.layouts import given_evidence, given_id, given_label, layout_of
+from natproof.inputs.layouts import given_evidence, given_id, given_label, layout_of
 from natproof.logic.automaton import Verdict
 from natproof.logic.proof import Anchor, Origin, Passage, PlaceUnit
 
