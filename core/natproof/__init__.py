@@ -24,7 +24,7 @@ from natproof.api.hooks import Register, hookimpl
 from natproof.api.problem import Baseline, BatchProver, Problem, Progress, Prover, Retriever
 from natproof.api.quantities import Quantity
 from natproof.api.result import Failure, Result
-from natproof.api.sources import Answer, Function, PreparingSource, Relation, Source, Sources
+from natproof.api.sources import Answer, Function, PreparingSource, Relation, Source, Sources, TermSource
 from natproof.engine.engine import Engine, EvidenceLike
 from natproof.engine.shared import engine_for
 from natproof.engine.verification import Verification
@@ -36,6 +36,7 @@ from natproof.logic.natop import NatOp, Polarity, Projection
 from natproof.logic.proof import (
     Claimed,
     Computed,
+    Fact,
     Figure,
     Mutation,
     Operand,
@@ -63,6 +64,7 @@ __all__ = [
     "Context",
     "Cue",
     "Engine",
+    "Fact",
     "Failure",
     "Figure",
     "Framing",
@@ -98,6 +100,7 @@ __all__ = [
     "State",
     "Step",
     "Table",
+    "TermSource",
     "Token",
     "UnavailableError",
     "Verdict",

@@ -11,7 +11,7 @@ from natproof.api.errors import InputError, NatproofError, UnavailableError
 from natproof.api.places import deciding_step, file_places
 from natproof.logic.automaton import Verdict
 from natproof.logic.checker import Checked
-from natproof.logic.proof import Computed, Figure, Operand, Passage, Span, Step
+from natproof.logic.proof import Computed, Fact, Figure, Operand, Passage, Span, Step
 
 FORMAT = 1
 
@@ -21,6 +21,7 @@ class Result:
     """`conflict` is a second checked proof, of the opposite verdict, where the evidence gives both.
 
     `support` is the probability that the claim is supported. It is `None` only in a result saved without one.
+    `facts` has each answer of a source that the proofs, or the prover's model, used.
     """
 
     id: Any
@@ -33,6 +34,7 @@ class Result:
     label: Any = None
     conflict: Checked | None = None
     support: float | None = None
+    facts: tuple[Fact, ...] = field(default=(), kw_only=True)
 
     @property
     def deciding_step(self) -> int | None:
@@ -57,6 +59,8 @@ class Result:
             "prover": self.prover,
             "steps": [_step(step) for step in self.steps],
         }
+        if self.facts:
+            record["facts"] = [fact._asdict() | {"op": fact.op.value} for fact in self.facts]
         if self.label is not None:
             record["label"] = self.label.value if isinstance(self.label, Verdict) else self.label
         if self.conflict:

@@ -10,17 +10,23 @@ from typing import NamedTuple, Protocol
 from natproof.api.errors import PluginError, blame
 from natproof.api.stopping import checkpoint
 from natproof.logic.natop import NatOp
+from natproof.logic.proof import Fact
 
 _CLOSING_MARKS = " .,;:!?…。"
 
 
 @dataclass(frozen=True, slots=True)
 class Relation:
-    """How an evidence phrase stands to a claim phrase, out of context."""
+    """How an evidence phrase stands to a claim phrase, out of context.
+
+    With `places_only` it holds only where both name a place: what is in Oslo is in Norway, but Oslo is not
+    a kind of Norway.
+    """
 
     op: NatOp
     reason: str = ""
     confidence: float = 1.0
+    places_only: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "op", NatOp(self.op))
@@ -42,6 +48,13 @@ class PreparingSource(Source, Protocol):
 
     def prepare(self, claim_phrases: Sequence[str], evidence_phrases: Sequence[str]) -> None:
         """Called once for a claim, before any question, with the phrases likely to be asked about."""
+
+
+class TermSource(Source, Protocol):
+    """A source with the optional method that says which phrases are its terms."""
+
+    def knows(self, phrase: str) -> bool:
+        """Whether the whole phrase is one term. Provers then keep it whole, and ask about terms alone."""
 
 
 class Function(Protocol):
@@ -70,6 +83,11 @@ class Answer(NamedTuple):
     reason: str
     confidence: float
     named: bool
+    places_only: bool = False
+
+    def fact(self, claim: str, evidence: str) -> Fact:
+        """The answer about these two phrases, for `Proof.facts`."""
+        return Fact(self.source, claim, evidence, self.op, self.reason)
 
     @property
     def binding(self) -> bool:
@@ -92,12 +110,15 @@ class Sources:
     def __contains__(self, name: str) -> bool:
         return any(entry.name == name for entry in self.selected)
 
-    def relate(self, claim: str, evidence: str) -> Answer | None:
+    def relate(self, claim: str, evidence: str, *, places: bool = False) -> Answer | None:
         """The answer to believe."""
-        return next(iter(self.ask(claim, evidence)), None)
+        return next(iter(self.ask(claim, evidence, places=places)), None)
 
-    def ask(self, claim: str, evidence: str) -> tuple[Answer, ...]:
-        """Every source's answer: binding ones first, then the most confident, then in order of selection."""
+    def ask(self, claim: str, evidence: str, *, places: bool = False) -> tuple[Answer, ...]:
+        """Every source's answer: binding ones first, then the most confident, then in order of selection.
+
+        An answer that holds of places only is left out, unless `places` says that both phrases name one.
+        """
         answers = self._answers.get((claim, evidence))
         if answers is None:
             if self._phrases:
@@ -105,14 +126,28 @@ class Sources:
             found = [answer for entry in self.selected if (answer := _ask(entry, claim, evidence))]
             found.sort(key=lambda answer: (not answer.binding, -answer.confidence))
             answers = self._answers[claim, evidence] = tuple(found)
-        return answers
+        return tuple(answer for answer in answers if places or not answer.places_only)
 
-    def relate_named(self, claim: str, evidence: str) -> Answer | None:
+    def knows(self, phrase: str) -> bool:
+        """Whether a source that the user named says that the phrase is one of its terms."""
+        if self._phrases:
+            self._prepare(self._phrases)
+        checkpoint()
+        for entry in self.selected:
+            try:
+                if entry.named and (knows := getattr(entry.source, "knows", None)) and knows(phrase):
+                    return True
+            except Exception as error:
+                raise blame(f"source {entry.name!r}", error) from error
+        return False
+
+    def relate_named(self, claim: str, evidence: str, *, places: bool = False) -> Answer | None:
         """The answer to believe among the sources that the user named. Nothing is remembered."""
         if self._phrases:
             self._prepare(self._phrases)
         found = (_ask(entry, claim, evidence) for entry in self.selected if entry.named)
-        return max(filter(None, found), key=lambda answer: answer.confidence, default=None)
+        fitting = (answer for answer in found if answer and (places or not answer.places_only))
+        return max(fitting, key=lambda answer: answer.confidence, default=None)
 
     def _prepare(self, phrases: Phrases) -> None:
         listed = None
@@ -141,4 +176,6 @@ def _ask(entry: Selected, claim: str, evidence: str) -> Answer | None:
     if not isinstance(relation, Relation):
         raise PluginError(f"source {entry.name!r} returned {relation!r:.80}, not a natproof.Relation or None")
     reason = relation.reason or f"{entry.name} says so"
-    return Answer(entry.name, relation.op, reason, float(relation.confidence), entry.named)
+    return Answer(
+        entry.name, relation.op, reason, float(relation.confidence), entry.named, relation.places_only
+    )

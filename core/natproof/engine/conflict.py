@@ -14,7 +14,7 @@ from natproof.api.problem import Problem
 from natproof.engine.conjunction import end_state
 from natproof.engine.proposals import Proposer
 from natproof.logic.automaton import State
-from natproof.logic.proof import Proof, Span
+from natproof.logic.proof import Fact, Proof, Span
 from natproof.logic.words import words
 
 _MOST_RIVALS = 4
@@ -28,6 +28,10 @@ class Sides(NamedTuple):
 
     proof: Proof
     opposite: Proof | None = None
+
+    @property
+    def facts(self) -> list[Fact]:
+        return [*self.proof.facts, *(self.opposite.facts if self.opposite else ())]
 
 
 def both_sides(proposer: Proposer, problems: Sequence[Problem]) -> list[Sides | PluginError]:

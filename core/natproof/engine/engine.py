@@ -153,7 +153,7 @@ class Engine:
     def relate(self, claim: str, evidence: str) -> tuple[Answer, ...]:
         """Each selected source's answer for two phrases, the one to believe first."""
         with self._lock:
-            return Sources(self.sources, lambda: ([claim], [evidence])).ask(claim, evidence)
+            return Sources(self.sources, lambda: ([claim], [evidence])).ask(claim, evidence, places=True)
 
     def with_evidence(self, row: Row) -> Row:
         """The row itself or, if it brings no evidence and there is a retriever, with what that finds."""
@@ -246,6 +246,7 @@ class Engine:
             row.label,
             conflict,
             support_of(whole),
+            facts=tuple(dict.fromkeys(fact for each in sides for fact in each.facts)),
         )
 
 

@@ -9,7 +9,8 @@ from numbers import Rational, Real
 from natproof.api.errors import InputError, PluginError, RefusedInput, blame
 from natproof.api.problem import Problem, Prover
 from natproof.api.stopping import checkpoint
-from natproof.logic.proof import Computed, Mutation, Operand, Proof, Span
+from natproof.logic.natop import NatOp
+from natproof.logic.proof import Computed, Fact, Mutation, Operand, Proof, Span
 
 
 class Proposer:
@@ -52,7 +53,14 @@ class Proposer:
                     f"{who} gave the step {mutation!r:.200}, not a well-formed natproof.Mutation"
                 )
             mutations.append(mutation if mutation.source else replace(mutation, source=self._name))
-        return Proof(mutations, float(proof.confidence), proof.support)
+        facts = [_vet_fact(fact, who) for fact in proof.facts]
+        return Proof(mutations, float(proof.confidence), proof.support, facts=facts)
+
+
+def _vet_fact(fact: object, who: str) -> Fact:
+    if not (isinstance(fact, Fact) and all(isinstance(part, str) for part in fact) and fact.op in set(NatOp)):
+        raise PluginError(f"{who} gave the fact {fact!r:.200}, not a well-formed natproof.Fact")
+    return fact._replace(op=NatOp(fact.op))
 
 
 def _is_mutation(mutation: object) -> bool:

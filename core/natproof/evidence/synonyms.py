@@ -74,7 +74,7 @@ def _related(
     sources = Sources(selected, lambda: (ours, theirs))
     for claim in ours:
         for evidence in theirs:
-            answer = sources.relate(claim, evidence)
+            answer = sources.relate(claim, evidence, places=True)
             # Phrases that share a word are already matched, and a source would only say which is longer.
             if answer and (answer.named or set(claim.split()).isdisjoint(evidence.split())):
                 credit = _CREDITS.get(answer.op, _OTHER_CREDIT) * answer.confidence

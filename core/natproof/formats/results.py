@@ -18,7 +18,8 @@ from natproof.inputs.rows import Row, row_id
 from natproof.loading.registry import installed
 from natproof.logic.automaton import Verdict
 from natproof.logic.checker import Checked, ProofError, check
-from natproof.logic.proof import Mutation, Passage, Span
+from natproof.logic.natop import NatOp
+from natproof.logic.proof import Fact, Mutation, Passage, Span
 
 T = TypeVar("T")
 
@@ -106,6 +107,7 @@ def check_record(record: object, number: int = 1) -> Result | Failure:
         None
         if saved.get("support") is None or "steps" not in saved
         else _probability(saved["support"], "support"),
+        facts=_facts(saved.get("facts", [])) if "steps" in saved else (),
     )
 
 
@@ -174,6 +176,16 @@ def _span(saved: object, *, cited: bool) -> Span | None:
                 return Span(start, end, text, at, field)
     fields = 'start, end, text, passage and a field of "text" or "title"' if cited else "start, end and text"
     raise ProofError(f"its {'evidence' if cited else 'claim'} span must have {fields}")
+
+
+def _facts(saved: Any) -> tuple[Fact, ...]:
+    try:
+        listed = [Fact._make(fact[name] for name in Fact._fields) for fact in saved]
+        if all(isinstance(part, str) for fact in listed for part in fact):
+            return tuple(fact._replace(op=NatOp(fact.op)) for fact in listed)
+    except (KeyError, TypeError, ValueError):
+        pass
+    raise ProofError('"facts" must be a list of objects, each with a source, claim, evidence, op and reason')
 
 
 def _probability(value: object, name: str) -> float:

@@ -130,13 +130,25 @@ class Step(Mutation):
     state: State = field(kw_only=True)
 
 
+class Fact(NamedTuple):
+    """What a source said of a phrase of the claim and one of the evidence. `op` is not projected."""
+
+    source: str
+    claim: str
+    evidence: str
+    op: NatOp
+    reason: str
+
+
 @dataclass(frozen=True, slots=True)
 class Proof:
     """What a prover proposes: mutations in claim order, and how sure it is of where they lead.
 
     `support` is its probability that the claim is supported, whatever the verdict, if it has one.
+    `facts` has each answer of a source that the proof or its model used.
     """
 
     mutations: Sequence[Mutation]
     confidence: float = 1.0
     support: float | None = None
+    facts: Sequence[Fact] = field(default=(), kw_only=True)

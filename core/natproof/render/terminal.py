@@ -15,7 +15,7 @@ from natproof.api.places import deciding_step, file_places
 from natproof.api.result import Result
 from natproof.formats.printable import printable
 from natproof.logic.automaton import Verdict
-from natproof.logic.proof import Step
+from natproof.logic.proof import Fact, Step
 from natproof.render.formula import formula
 
 COLOURS = {Verdict.SUPPORTS: "green", Verdict.REFUTES: "red", Verdict.NOT_ENOUGH_INFO: "yellow"}
@@ -67,7 +67,14 @@ def proof_view(result: Result, width: int) -> RenderableType:
     if result.conflict:
         heading = Text.assemble("The evidence conflicts: it also gives ", _verdict(result.conflict.verdict))
         parts += [Text(), heading, *_proof(result, result.conflict.steps, width)]
+    if result.facts:
+        parts += [Text(), Text("Facts used", "bold"), *map(_fact, result.facts)]
     return Group(*parts)
+
+
+def _fact(fact: Fact) -> Text:
+    relation = plain(fact.evidence), (f" {fact.op.symbol} ", "cyan"), plain(f"{fact.claim}: {fact.reason} ")
+    return Text.assemble("  ", *relation, plain(f"({fact.source})", "dim"))
 
 
 def _verdict(verdict: Verdict) -> Text:

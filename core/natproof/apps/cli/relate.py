@@ -38,19 +38,32 @@ def command(claim_phrase: str, evidence_phrase: str, as_json: bool, recipe: Reci
     assembly.finish()
     sources = Sources(selected, lambda: ([claim_phrase], [evidence_phrase]))
     try:
-        answers = sources.ask(claim_phrase, evidence_phrase)
+        answers = sources.ask(claim_phrase, evidence_phrase, places=True)
     except PluginError as error:
         stop(error, SOME_FAILED)
     if as_json:
-        sys.stdout.write(json_line([{"source": a.source, "op": a.op, "reason": a.reason} for a in answers]))
+        sys.stdout.write(json_line([_record(answer) for answer in answers]))
     elif answers:
         _show(answers)
     else:
         say(f"No source relates them. Asked: {', '.join(entry.name for entry in selected) or 'none'}.")
 
 
+def _record(answer: Answer) -> dict[str, object]:
+    places = {"places_only": True} if answer.places_only else {}
+    return {"source": answer.source, "op": answer.op, "reason": answer.reason, **places}
+
+
 def _show(answers: tuple[Answer, ...]) -> None:
     from natproof.render import terminal
 
-    rows = [(a.source, f"{a.op.symbol} {a.op.words}", f"{a.confidence:.2f}", a.reason) for a in answers]
+    rows = [
+        (
+            a.source,
+            f"{a.op.symbol} {a.op.words}{', as a place' * a.places_only}",
+            f"{a.confidence:.2f}",
+            a.reason,
+        )
+        for a in answers
+    ]
     terminal.show(lambda width: terminal.listing(("source", "operator", "confidence", "reason"), rows))

@@ -136,6 +136,16 @@ class Step(BaseModel):
     computed: Computed | None = None
 
 
+class Fact(BaseModel):
+    """What a source said of a phrase of the claim and one of the evidence."""
+
+    source: str
+    claim: str
+    evidence: str
+    op: NatOp
+    reason: str
+
+
 class Proof(BaseModel):
     verdict: Verdict
     steps: list[Step]
@@ -152,6 +162,7 @@ class Result(Proof):
     support: float | None = Field(None, description="The probability that the claim is supported.")
     places: list[str] = Field([], description="Where in files the cited words are, the deciding ones first.")
     prover: str
+    facts: list[Fact] = Field([], description="Each answer of a source that the proof or its model used.")
     label: str | None = None
     conflict: Proof | None = None
 

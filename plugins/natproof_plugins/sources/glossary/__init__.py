@@ -32,6 +32,9 @@ class Glossary:
                 f"{location} has rows that contradict each other; change or remove one of each set", faults
             )
 
+    def knows(self, phrase: str) -> bool:
+        return len(phrase) <= 2 * MAX_TERM_CHARS and self._term(phrase) is not None
+
     def relate(self, claim: str, evidence: str) -> Relation | None:
         if max(len(claim), len(evidence)) > 2 * MAX_TERM_CHARS:
             return None
