@@ -15,25 +15,44 @@ from natproof.apps.cli import main
 from natproof.testing import check_prover, check_source
 
 RELEASED = Path(__file__).with_name("0.1.0")
-FLAGS = json.loads((RELEASED / "flags.json").read_bytes())
+LATER = Path(__file__).with_name("64c1298")
+FLAGS = {each.name: json.loads((each / "flags.json").read_bytes()) for each in (RELEASED, LATER)}
+each_release = pytest.mark.parametrize("folder", [RELEASED, LATER], ids=lambda folder: folder.name)
 
 
-def test_every_name_imports():
-    assert all(pkgutil.resolve_name(name) for name in (RELEASED / "names.txt").read_text().split())
+@each_release
+def test_every_name_imports(folder):
+    assert all(pkgutil.resolve_name(name) is not None for name in (folder / "names.txt").read_text().split())
 
 
-@pytest.mark.parametrize("name", FLAGS)
-def test_a_command_keeps_its_flags(name):
+@pytest.mark.parametrize(
+    ("release", "name"), [(release, name) for release in FLAGS for name in FLAGS[release]]
+)
+def test_a_command_keeps_its_flags(release, name):
     command = main
     for word in name.split():
         command = command.get_command(click.Context(command), word)
     flags = {flag for option in command.params for flag in (*option.opts, *option.secondary_opts)}
-    assert set(FLAGS[name].split()) - flags == set()
+    assert set(FLAGS[release][name].split()) - flags == set()
 
 
-def test_the_python_page_runs(capsys):
-    runpy.run_path(RELEASED / "manual-python.py")
+@each_release
+def test_the_python_page_runs(folder, capsys):
+    runpy.run_path(folder / "manual-python.py")
     assert "⊑" in capsys.readouterr().out
+
+
+def test_the_records_page_runs():
+    assert list(runpy.run_path(LATER / "manual-records.py")["frame"]["score"]) == [1, 0]
+
+
+def test_the_tutorials_prover_that_reasons_works():
+    cases = [
+        ("Rex is not a dog.", "Rex is a poodle.", "REFUTES"),
+        ("Ana does not own a poodle.", "Ana does not own a dog.", "SUPPORTS"),
+        ("Brazil beat Norway.", "Norway beat Brazil.", "NOT ENOUGH INFO"),
+    ]
+    check_prover(runpy.run_path(LATER / "manual-chunkwise.py")["Chunkwise"](), cases)
 
 
 def test_the_analysers_page_runs():

@@ -12,11 +12,14 @@ import pytest
 from natproof import Engine, Origin, Sentence
 from natproof.formats.markup import write_markup
 from natproof.formats.results import check_record
+from natproof.formats.verifications import check_verification
 from natproof_plugins.english import English
 from natproof_plugins.provers.seq2seq import Seq2Seq
 from natproof_plugins.retrieval import Bm25
 
 pytestmark = pytest.mark.usefixtures("released")
+each_release = pytest.mark.parametrize("release", ["0.1.0", "64c1298"])
+from_64c1298 = pytest.mark.parametrize("release", ["64c1298"])
 
 
 def json_lines(text):
@@ -36,11 +39,13 @@ def cut_to(shape, value):
     return value
 
 
+@each_release
 def test_results_lose_nothing_when_they_are_read():
     saved = json_lines(read("results.jsonl"))
     assert cut_to(saved, [check_record(record).to_dict() for record in saved]) == saved
 
 
+@each_release
 def test_results_are_checked_and_shown(natproof):
     checked = json_lines(natproof("check", "results.jsonl", "--json", status=1).stdout)
     saved = json_lines(read("results.jsonl"))
@@ -73,6 +78,41 @@ def test_an_interrupted_run_resumes(natproof):
     rest = json_lines(read("unfinished.jsonl").removeprefix(done))
     assert [row["id"] for row in rest] == [17, 18, 19, 20]
     assert rest[2]["verdict"] == "SUPPORTS"
+
+
+@from_64c1298
+@pytest.mark.parametrize(("name", "status"), [("verification.json", 0), ("checked.jsonl", 1)])
+def test_verifications_lose_nothing_and_are_checked_and_shown(natproof, name, status):
+    saved = json_lines(read(name))
+    assert cut_to(saved, [check_verification(record).to_dict() for record in saved]) == saved
+    assert "REFUTES" in natproof("check", name, status=status).stdout
+    assert "12 trucks" in natproof("report", name, status=status).stdout
+
+
+@from_64c1298
+def test_an_interrupted_run_with_a_setting_resumes_only_with_that_setting(natproof):
+    done = read("unfinished.jsonl.partial")
+    command = ["run", "claims.jsonl", "--prover", "symbolic", "--index", "index", "-o", "unfinished.jsonl"]
+    command += ["--source", "glossary:terms.csv", "--source", "ppdb:ppdb.db", "--resume", "--set"]
+    assert "min_score" in natproof(*command, "ppdb.min_score=3", status=2).stderr
+    natproof(*command, "ppdb.min_score=4", status=1)
+    assert read("unfinished.jsonl").startswith(done)
+    assert [row["id"] for row in json_lines(read("unfinished.jsonl").removeprefix(done))] == [17, 18, 19, 20]
+
+
+@from_64c1298
+def test_an_interrupted_run_of_records_resumes(natproof):
+    output, done = "unfinished-records.jsonl", read("unfinished-records.jsonl.partial")
+    options = "--prover", "symbolic", "--index", "index", "-o", output, "--resume"
+    assert "6 answers" in natproof("verify", "--records", "records.jsonl", *options, status=1).stderr
+    assert read(output).startswith(done)
+    assert [(row["id"], row["score"]) for row in json_lines(read(output).removeprefix(done))] == [("last", 1)]
+
+
+@from_64c1298
+def test_an_index_keeps_the_places_in_its_files():
+    result = Engine("symbolic", index="index").prove("The depot opened in 1989.")
+    assert (result.verdict, result.places[0]) == ("REFUTES", "kb/depot.md:3")
 
 
 def test_a_limited_run_goes_on(natproof):
@@ -136,6 +176,7 @@ def test_a_trained_cue_detector_is_used():
     assert [text[cue.start : cue.end] for cue in sentence.cues] == ["not"]
 
 
+@each_release
 @pytest.mark.parametrize("prover", ["lattice", "hybrid"])
 def test_a_head_proves(prover):
     evidence = "Lena Orth passed away in Rome in 1890."
