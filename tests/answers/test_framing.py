@@ -100,7 +100,6 @@ def test_markup_in_a_claim_is_read_as_it_renders(engine, claim):
         "Would you like me to open a ticket?",
         "Let me know if you have any other questions!",
         "Best regards,\nSam",
-        "Yes.",
     ],
 )
 def test_what_asserts_nothing_is_skipped(engine, text):

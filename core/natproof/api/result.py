@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -51,7 +52,7 @@ class Result:
             "format": FORMAT,
             "id": self.id,
             "claim": self.claim,
-            "evidence": [passage_record(passage) for passage in self.evidence],
+            "evidence": evidence_record(self.evidence, [self]),
             "verdict": self.verdict.value,
             "confidence": round(self.confidence, 4),
             **({} if self.support is None else {"support": round(self.support, 4)}),
@@ -92,7 +93,22 @@ class Failure:
         return {"format": FORMAT, "id": self.id, "error": self.error}
 
 
-def passage_record(passage: Passage) -> dict[str, Any]:
+def evidence_record(evidence: Sequence[Passage], results: Iterable[Result]) -> list[dict[str, Any]]:
+    """A folder's file that none of the results cites keeps its place and its name, but not its text."""
+    steps = [
+        step for each in results for step in (*each.steps, *(each.conflict.steps if each.conflict else ()))
+    ]
+    cited = {step.evidence.passage for step in steps if step.evidence}
+    cited |= {operand.span.passage for step in steps if step.computed for operand in step.computed.operands}
+    return [
+        _passage(Passage("", origin=each.origin)) | {"in_folder": True}
+        if each.in_folder and at not in cited
+        else _passage(each)
+        for at, each in enumerate(evidence)
+    ]
+
+
+def _passage(passage: Passage) -> dict[str, Any]:
     links = {"links": [list(link) for link in passage.links]} if passage.links else {}
     origin = {"origin": passage.origin._asdict()} if passage.origin else {}
     anchors = {"anchors": [list(anchor) for anchor in passage.anchors]} if passage.anchors else {}

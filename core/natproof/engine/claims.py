@@ -28,8 +28,13 @@ def claims_of(
     claims: list[Claim] = []
     skipped: list[Skipped] = []
     framed = {at for each in statements for part in each.framing for at in range(part.start, part.end)}
+    bare_replies = _bare_replies(statements)
     for statement, cites in zip(statements, _citations(statements), strict=True):
         unit = statement.unit
+        if statement in bare_replies:
+            span = Span(unit.start, unit.end, text[unit.start : unit.end])
+            claims.append(Claim(span, span.text, cites=cites))
+            continue
         if statement.wording is None:
             skipped.append(Skipped(unit.start, unit.end, text[unit.start : unit.end], statement.skipped))
             continue
@@ -43,6 +48,13 @@ def claims_of(
             start = skipped.pop().start
         claims.append(_claim(text, statement, statement.wording, start, framed)._replace(cites=cites))
     return claims, skipped
+
+
+def _bare_replies(statements: Sequence[Statement]) -> list[Statement]:
+    """A yes or no that is all that the text says. Without its question, nothing supports it."""
+    if any(each.wording for each in statements):
+        return []
+    return [each for each in statements if any(part.kind in ("yes", "no") for part in each.framing)]
 
 
 def _claim(text: str, statement: Statement, stated: Wording, start: int, framed: Set[int]) -> Claim:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple, get_args
 
 from natproof.api.display import html_of
-from natproof.api.result import FORMAT, Failure, Result, passage_record
+from natproof.api.result import FORMAT, Failure, Result, evidence_record
 from natproof.logic.automaton import State, Verdict
 from natproof.logic.proof import Passage, Span, Step
 
@@ -197,14 +197,15 @@ class Verification:
     def to_dict(self) -> dict[str, Any]:
         """The documents are given once, not with each result. Only retrieved evidence stays in a result."""
         findings = [finding.to_dict() for finding in self.findings]
-        for finding in findings if any(passage.text.strip() for passage in self.evidence) else ():
+        results = [finding.outcome for finding in self.findings if isinstance(finding.outcome, Result)]
+        for finding in findings if any(each.text.strip() or each.in_folder for each in self.evidence) else ():
             finding["result"].pop("evidence", None)
         return {
             "format": FORMAT,
             **({} if self.id is None else {"id": self.id}),
             **({} if self.question is None else {"question": self.question}),
             "text": self.text,
-            "evidence": [passage_record(passage) for passage in self.evidence],
+            "evidence": evidence_record(self.evidence, results),
             "score": self.score,
             "counts": self.counts,
             "findings": findings,

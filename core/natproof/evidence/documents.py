@@ -8,12 +8,14 @@ import logging
 import os
 import zipfile
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from natproof.api import limits
 from natproof.api.errors import InputError, missing_extra
 from natproof.evidence import data
 from natproof.evidence.extraction.draft import Draft
+from natproof.files.folders import files_in
 from natproof.files.text import PathLike, Upload, name_of, read_bytes, read_text, suffix_of
 from natproof.logic.proof import Anchor, Origin, Passage
 
@@ -39,7 +41,6 @@ _SAVE_AS = {
 DOCUMENT_SUFFIXES = (*_PLAIN, *_JSON, *_HTML, *_DELIMITED, *_BINARY)
 # Office keeps an encrypted document in a container of its older format.
 _OLE = b"\xd0\xcf\x11\xe0"
-_HIDDEN = (".", "~$", "__MACOSX")
 
 log = logging.getLogger("natproof")
 
@@ -72,11 +73,10 @@ def read_documents(paths: Iterable[PathLike]) -> list[Passage]:
 
 
 def documents_in(folder: Path, skip: Callable[[Path], bool] = lambda path: False) -> list[Path]:
-    """The documents at any depth, but for hidden ones. A warning counts the files of other types."""
+    """The documents among the files that `files_in` gives. A warning counts the files of other types."""
     documents, others = list[Path](), list[Path]()
-    for path in sorted(folder.rglob("*")):
-        hidden = any(part.startswith(_HIDDEN) for part in path.relative_to(folder).parts)
-        if path.is_file() and not hidden and not skip(path):
+    for path in files_in(folder):
+        if not skip(path):
             (documents if suffix_of(path) in DOCUMENT_SUFFIXES else others).append(path)
     if others:
         kinds = " ".join(DOCUMENT_SUFFIXES)
@@ -89,7 +89,7 @@ def documents_in(folder: Path, skip: Callable[[Path], bool] = lambda path: False
 def read_found(path: Path) -> Passage | None:
     """A file that was found in a folder. One scan does not stop the rest: a warning gives the cause."""
     try:
-        return read_file(path)
+        return replace(read_file(path), in_folder=True)
     except InputError as fault:
         if suffix_of(path) in _PLAIN:
             raise

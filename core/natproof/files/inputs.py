@@ -67,6 +67,12 @@ def refuse_deleting(folder: _Path) -> None:
             raise _refusal(f"{folder} holds an input ({name})")
 
 
+def same_file(path: _Path, other: _Path) -> bool:
+    """Under any name or link. `-` is standard input."""
+    found = _identify(path, sys.stdin)
+    return found is not None and found == _identify(other, sys.stdin)
+
+
 def _among(inputs: dict[_FileId, str], paths: Iterable[Path]) -> Iterator[str]:
     return (inputs[found] for path in paths if (found := _identify(path.absolute(), None)) in inputs)
 

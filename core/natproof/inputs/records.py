@@ -16,12 +16,12 @@ from natproof.inputs.cells import read_cell
 from natproof.inputs.rows import read_evidence, read_question, read_text_field
 from natproof.logic.proof import Passage
 
-# Our name for each field, then ragas's, then deepeval's.
+# Our name for each field, then ragas's, then deepeval's, then others in common use.
 RECORD_FIELDS = {
     "id": ("id",),
     "answer": ("answer", "response", "actual_output"),
     "contexts": ("contexts", "retrieved_contexts", "retrieval_context"),
-    "question": ("question", "user_input", "input"),
+    "question": ("question", "user_input", "input", "query", "prompt"),
 }
 # Read only where there is no other: beside `retrieval_context`, `context` is what should have been retrieved.
 _OTHER_CONTEXTS = ("context", "evidence")

@@ -154,7 +154,8 @@ def _passage(item: Any, where: str) -> Passage:
         raise InputError(f'the "links" of {where} must be a list of [anchor text, title] pairs')
     linked = tuple((str(anchor), str(target)) for anchor, target in links)
     text = read_text_field(text, where, limits.MAX_EVIDENCE_CHARS)
-    return Passage(text, title, linked, _origin(fields.get("origin")), _anchors(fields.get("anchors")))
+    origin, in_folder = _origin(fields.get("origin")), fields.get("in_folder") is True
+    return Passage(text, title, linked, origin, _anchors(fields.get("anchors")), in_folder)
 
 
 def _passage_fields(item: Any, where: str) -> Mapping[str, Any]:

@@ -36,13 +36,17 @@ class Anchor(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """One piece of evidence. `links` pairs an anchor text in it with the title that it points to."""
+    """One piece of evidence. `links` pairs an anchor text in it with the title that it points to.
+
+    A file that was found `in_folder` was not chosen by anybody, so its text is saved only if it is cited.
+    """
 
     text: str
     title: str | None = None
     links: tuple[tuple[str, str], ...] = ()
     origin: Origin | None = None
     anchors: tuple[Anchor, ...] = field(default=(), repr=False)
+    in_folder: bool = field(default=False, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,7 @@ _NEXT_WORD = re.compile(rf"[{_BETWEEN}]*?(?=[-−]?\d|[^{_BETWEEN}]|$)")
 _NUMBERS = re.compile(r"(\d+)(?:\s*[-–]\s*(\d+))?")
 _LONGEST_LABEL = 8
 _REPLIES: tuple[Literal["no", "yes"], ...] = ("no", "yes")
+_NO_QUESTION = "a yes or no, and the yes-or-no question that it answers is missing"
 
 
 def framing(sentence: Sentence) -> list[Framing]:
@@ -167,7 +168,9 @@ class _Reader:
                 if qualifies(self._text[self._next_word(end) :], self._sentence, denied=kind == "no"):
                     return None
                 polite = not echo and pattern("remarks.0.whole").fullmatch(match[0])
-                return Framing(at, end, kind, "a greeting" if polite else "a yes or no, to no known question")
+                if polite and not any(each.kind == "question" for each in self._sentence.context):
+                    return Framing(at, end, "remark", "a greeting")
+                return Framing(at, end, kind, "a greeting" if polite else _NO_QUESTION)
         return None
 
     def _remark(self, at: int) -> Framing | None:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,15 +21,18 @@ class Summary:
     """Is made from the lines of the output, so that it covers all of a run that was resumed."""
 
     failed: int = 0
+    checked: int = 0
+    """How many answers had both a claim and evidence."""
     scores: Counter[float | None] = field(default_factory=Counter)
     claims: Counter[str] = field(default_factory=Counter)
     _worst: list[tuple[tuple[float, int], str]] = field(default_factory=list)
 
-    def add(self, line: str) -> None:
-        answer = json.loads(line)
+    def add(self, answer: Mapping[str, Any]) -> None:
+        """Takes a verification or a failure, as it is saved."""
         if "error" in answer:
             self.failed += 1
             return
+        self.checked += any(_has_evidence(finding["result"], answer) for finding in answer["findings"])
         self.scores[answer["score"]] += 1
         self.claims.update(answer["counts"])
         if answer["score"] not in (None, 1):
@@ -54,12 +56,17 @@ class Summary:
             yield from (described for _, described in self._worst)
 
 
+def _has_evidence(result: Mapping[str, Any], answer: Mapping[str, Any]) -> bool:
+    passages = result.get("evidence", answer["evidence"])
+    return any(passage["text"].strip() or passage.get("in_folder") for passage in passages)
+
+
 def _tally(noun: str, counts: dict[str, int]) -> str:
     total, parts = sum(counts.values()), ", ".join(f"{n:,} {kind}" for kind, n in counts.items() if n)
     return f"{total:,} {noun}{'s' * (total != 1)}{': ' if parts else ''}{parts}."
 
 
-def _described(answer: dict[str, Any]) -> str:
+def _described(answer: Mapping[str, Any]) -> str:
     faulty = (finding for finding in answer["findings"] if finding["status"] != "supported")
     finding = min(faulty, key=lambda finding: _GRAVEST_FIRST.index(finding["status"]))
     phrases = [answer["text"][each["start"] : each["end"]] for each in finding["unsupported"]]

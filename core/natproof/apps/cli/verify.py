@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import math
 import sys
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import click
@@ -15,6 +16,7 @@ from natproof.apps.cli.exits import SOME_FAILED, say
 from natproof.apps.cli.gate import Gate
 from natproof.apps.cli.jobs import job_options, run_job
 from natproof.apps.cli.options import engine_options, field_option
+from natproof.apps.cli.own_evidence import RetrieverWithoutFile, without_file
 from natproof.apps.cli.progress import progress
 from natproof.apps.cli.summary import Summary
 from natproof.apps.running.recipe import Recipe
@@ -62,7 +64,6 @@ _FOR_RECORDS = ("columns", "output", "limit", "resume", "workers", "ray", "ray_g
     "--min-score",
     metavar="X",
     type=click.FloatRange(0, 1),
-    default=0,
     help="Exit with 1 if less than this share of an answer's claims is supported.",
 )
 @click.option("--records", metavar="FILE", help="Check each answer in FILE against its own contexts.")
@@ -78,7 +79,7 @@ def command(
     citations: bool,
     form: str,
     fail_on: tuple[str, ...],
-    min_score: float,
+    min_score: float | None,
     records: str | None,
     columns: dict[str, str],
     recipe: Recipe,
@@ -92,23 +93,27 @@ def command(
         natproof verify answer.md --evidence-file docs/*.md --fail-on refuted
         natproof verify --records answers.jsonl --min-score 0.8 -o checked.jsonl
     """
-    if math.isnan(min_score):
+    if math.isnan(min_score or 0):
         raise click.BadParameter("give a number from 0 to 1", param_hint="--min-score")
-    gate = Gate(fail_on, min_score)
+    summary = Summary()
     if records is not None:
         _refuse(_FOR_TEXT, "cannot go with --records, where each record has its own answer and contexts")
         if form != "json":
             _refuse(["form"], "cannot go with --records, which writes JSON; `natproof report` draws that")
-        passed = _verify_records(records, Verifying(columns, citations), recipe, gate, job)
+        task = Verifying(columns, citations)
+        run_job(records, recipe, task, watch=lambda line: summary.add(json.loads(line)), **job)
+        say("\n".join(summary.lines()))
     else:
         _refuse(_FOR_RECORDS, "is for --records FILE")
         text, passages = _read(text_file, evidence, documents, more, recipe)
         engine = recipe.build()
+        if engine.retriever and text_file:
+            engine.retriever = RetrieverWithoutFile(engine.retriever, text_file)
         with progress() as report:
             found = engine.verify(text, passages, question=question, citations=citations, progress=report)
         _show(found, form)
-        passed = gate.passes(found.counts, {found.score: 1})
-    if not passed:
+        summary.add({"id": 1} | found.to_dict())
+    if not Gate(fail_on, min_score).passes(summary):
         raise click.exceptions.Exit(SOME_FAILED)
 
 
@@ -132,14 +137,9 @@ def _read(
     if [file, *documents, *more].count("-") > 1:
         raise click.UsageError("Standard input (-) can be read only once.")
     text = read_text(file, limits.MAX_TEXT_CHARS)
-    return text, read_evidence([*evidence, *read_documents([*documents, *more])])
-
-
-def _verify_records(file: str, task: Verifying, recipe: Recipe, gate: Gate, job: Mapping[str, Any]) -> bool:
-    summary = Summary()
-    run_job(file, recipe, task, watch=summary.add, **job)
-    say("\n".join(summary.lines()))
-    return gate.passes(summary.claims, summary.scores) and not summary.failed
+    return text, read_evidence(
+        without_file(file, [*read_evidence(evidence), *read_documents([*documents, *more])])
+    )
 
 
 def _show(verification: Verification, form: str) -> None:

@@ -38,6 +38,9 @@ class Passage(_Request):
     links: list[list[str]] = Field([], description="Pairs of an anchor text and the title that it points to.")
     origin: Origin | None = None
     anchors: list[list[int | str]] = Field([], description="Where in its file extracted text is.")
+    in_folder: bool = Field(
+        False, description="A folder's file, whose text is given back only if it is cited."
+    )
 
 
 class File(_Request):

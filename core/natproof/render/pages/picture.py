@@ -19,6 +19,7 @@ _FOLDED_CHARS_A_PAGE = 2_000_000
 FOLDED_CHARS_A_PROOF = 3_000
 _LEAST_FOLD = 100
 _MOST_UNCITED = 10
+_NOT_SHOWN = "[The text of a folder’s file is shown only where it is cited.]"
 
 
 class Excerpt(NamedTuple):
@@ -57,6 +58,10 @@ def picture_of(steps: tuple[Step, ...], evidence: Sequence[Passage], folded: int
     by_passage: defaultdict[int, list[Citation]] = defaultdict(list)
     for citation in _citations(steps):
         by_passage[citation.span.passage or 0].append(citation)
+    evidence = [
+        Passage(_NOT_SHOWN, origin=each.origin) if each.in_folder and at not in by_passage else each
+        for at, each in enumerate(evidence)
+    ]
     others = [at for at in range(min(len(evidence), len(by_passage) + _MOST_UNCITED)) if at not in by_passage]
     shown = [
         (at, window)
