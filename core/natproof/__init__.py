@@ -29,6 +29,7 @@ from natproof.engine.engine import Engine, EvidenceLike
 from natproof.engine.shared import engine_for
 from natproof.engine.verification import Verification
 from natproof.evidence.documents import read_document
+from natproof.evidence.readers import Reader
 from natproof.loading.assembly import DEFAULT_PROVER
 from natproof.logic.automaton import State, Verdict
 from natproof.logic.checker import ProofError, check
@@ -88,6 +89,7 @@ __all__ = [
     "ProofError",
     "Prover",
     "Quantity",
+    "Reader",
     "Record",
     "Register",
     "Relation",

@@ -5,18 +5,21 @@ from typing import TYPE_CHECKING
 
 from natproof.api import limits
 from natproof.api.analysis import CONTENT_POS, KEY_BREAK, LabelKind, Lazy, Turn, extras_of, sentences_of
+from natproof.api.errors import missing_extra
 from natproof.api.places import anchor_at
 from natproof.api.quantities import Interval, Measure, Written
 from natproof.engine.conjunction import end_state
 from natproof.engine.shared import engine_for
+from natproof.evidence.blocks import is_amount, raised
 from natproof.evidence.documents import documents_in, read_file, read_found
-from natproof.evidence.extraction.draft import Draft, FilePlace, cell_text
+from natproof.evidence.draft import Draft, FilePlace, cell_text
 from natproof.evidence.units import TITLE_STEP, units_of
+from natproof.evidence.web import from_html
 from natproof.files.drafts import draft_folder
 from natproof.files.objects import Item, objects, opening, read_objects
 from natproof.files.output import json_line, replacing
 from natproof.files.tables import Cells, column_name, read_cells, read_table, records
-from natproof.files.text import Line, join_lines, name_of, pieces, read_lines, suffix_of
+from natproof.files.text import Line, Upload, join_lines, name_of, pieces, read_lines, read_text, suffix_of
 from natproof.formats.claims import is_json, read_claims, with_lists
 from natproof.formats.markup import write_markup
 from natproof.formats.printable import printable
@@ -94,6 +97,7 @@ __all__ = [
     "Recipe",
     "Row",
     "Turn",
+    "Upload",
     "Written",
     "accuracy",
     "anchor_at",
@@ -107,6 +111,8 @@ __all__ = [
     "explain",
     "extras_of",
     "find_words",
+    "from_html",
+    "is_amount",
     "is_json",
     "join_lines",
     "json_line",
@@ -114,6 +120,7 @@ __all__ = [
     "limits",
     "listing",
     "load_analyzer",
+    "missing_extra",
     "name_of",
     "numbers_in",
     "objects",
@@ -122,6 +129,7 @@ __all__ = [
     "plain",
     "printable",
     "progress",
+    "raised",
     "read_cells",
     "read_claims",
     "read_evidence",
@@ -132,6 +140,7 @@ __all__ = [
     "read_objects",
     "read_results",
     "read_table",
+    "read_text",
     "recipe_options",
     "records",
     "replacing",

@@ -33,6 +33,12 @@ def register_retrievers(register: Register) -> None:
 
 
 @hookimpl
+def register_readers(register: Register) -> None:
+    for name in ("Pdf", "Word", "Excel", "Csv", "Html"):
+        register(name.lower(), f"natproof_plugins.readers:{name}")
+
+
+@hookimpl
 def register_baselines(register: Register) -> None:
     register("nli", "natproof_plugins.baseline:NliClassifier")
 

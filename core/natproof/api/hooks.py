@@ -42,6 +42,11 @@ def register_retrievers(register: Register) -> None:
 
 
 @hookspec
+def register_readers(register: Register) -> None:
+    """Register factories of `natproof.Reader`."""
+
+
+@hookspec
 def register_baselines(register: Register) -> None:
     """Register factories of `natproof.Baseline`."""
 

@@ -2,34 +2,23 @@
 
 from __future__ import annotations
 
-import importlib.util
-import io
 import logging
 import os
-import zipfile
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from natproof.api import limits
-from natproof.api.errors import InputError, missing_extra
+from natproof.api.errors import InputError, PluginError, blame
 from natproof.evidence import data
-from natproof.evidence.extraction.draft import Draft
+from natproof.evidence.draft import Draft
+from natproof.evidence.readers import Reader, default_reader, named_reader, reader_suffixes, reading_with
 from natproof.files.folders import files_in
 from natproof.files.text import PathLike, Upload, name_of, read_bytes, read_text, suffix_of
 from natproof.logic.proof import Anchor, Origin, Passage
 
 _PLAIN = (".txt", ".text", ".md", ".markdown", ".rst")
 _JSON = (".json", ".jsonl", ".ndjson")
-_HTML = (".html", ".htm", ".xhtml")
-_DELIMITED = (".csv", ".tsv")
-# What each is called, and the library that reads it.
-_BINARY = {
-    ".pdf": ("PDF", "pdfminer"),
-    ".docx": ("Word document", "docx"),
-    ".xlsx": ("Excel workbook", "openpyxl"),
-    ".xlsm": ("Excel workbook", "openpyxl"),
-}
 _SAVE_AS = {
     ".doc": ".docx",
     ".odt": ".docx",
@@ -38,19 +27,24 @@ _SAVE_AS = {
     ".ods": ".xlsx",
     ".pptx": ".pdf",
 }
-DOCUMENT_SUFFIXES = (*_PLAIN, *_JSON, *_HTML, *_DELIMITED, *_BINARY)
-# Office keeps an encrypted document in a container of its older format.
-_OLE = b"\xd0\xcf\x11\xe0"
 
 log = logging.getLogger("natproof")
 
 
-def read_document(path: PathLike, content: bytes | None = None) -> Passage | list[Passage]:
+def read_document(
+    path: PathLike, content: bytes | None = None, *, readers: Iterable[str | Reader] = ()
+) -> Passage | list[Passage]:
     """A file as one passage, or a folder as a list of them. Either can be given as evidence.
 
-    With `content`, nothing is opened, and `path` only names the file and its type.
+    With `content`, nothing is opened, and `path` only names the file and its type. `readers` take the files
+    of their types, in place of the default ones.
     """
-    return read_documents([path]) if content is None and os.path.isdir(path) else read_file(path, content)
+    with reading_with(readers):
+        return read_documents([path]) if content is None and os.path.isdir(path) else read_file(path, content)
+
+
+def document_suffixes() -> list[str]:
+    return list(dict.fromkeys([*_PLAIN, *_JSON, *reader_suffixes()]))
 
 
 def read_documents(paths: Iterable[PathLike]) -> list[Passage]:
@@ -68,18 +62,19 @@ def read_documents(paths: Iterable[PathLike]) -> list[Passage]:
                     f"{limits.MAX_EVIDENCE_CHARS:,} characters; build an index of them with `natproof index`"
                 )
         if len(passages) == before:
-            raise InputError(f"{name_of(path)} has no documents; the types are {' '.join(DOCUMENT_SUFFIXES)}")
+            kinds = " ".join(document_suffixes())
+            raise InputError(f"{name_of(path)} has no documents; the types are {kinds}")
     return passages
 
 
 def documents_in(folder: Path, skip: Callable[[Path], bool] = lambda path: False) -> list[Path]:
     """The documents among the files that `files_in` gives. A warning counts the files of other types."""
-    documents, others = list[Path](), list[Path]()
+    documents, others, suffixes = list[Path](), list[Path](), document_suffixes()
     for path in files_in(folder):
         if not skip(path):
-            (documents if suffix_of(path) in DOCUMENT_SUFFIXES else others).append(path)
+            (documents if suffix_of(path) in suffixes else others).append(path)
     if others:
-        kinds = " ".join(DOCUMENT_SUFFIXES)
+        kinds = " ".join(suffixes)
         log.warning(
             "left out %d files, such as %s; folders are searched for %s", len(others), others[0], kinds
         )
@@ -101,56 +96,30 @@ def read_file(path: PathLike, content: bytes | None = None) -> Passage:
     """Text, Markdown and JSON are unchanged, so a proof's offsets are the file's. The rest is extracted."""
     file = path if content is None else Upload(os.fspath(path), content)
     name, suffix = name_of(file), suffix_of(file)
+    if found := named_reader(suffix) or (suffix not in _PLAIN + _JSON and default_reader(suffix)):
+        return _extracted(*found, name, read_bytes(file, limits.MAX_FILE_BYTES))
     if suffix in _SAVE_AS:
         raise InputError(f"cannot read {name}: save it as {_SAVE_AS[suffix]}")
-    if suffix in _BINARY:
-        draft = _from_binary(read_bytes(file, limits.MAX_FILE_BYTES), name, suffix)
-    elif suffix in _HTML:
-        from natproof.evidence.extraction.web import from_html
+    text = read_text(file)
+    if suffix in _JSON and (line := data.faulty_line(text)):
+        raise InputError(f"{name}, line {line}: it is not JSON from here; is it cut off or damaged?")
+    return _passage(name, text)
 
-        draft = from_html(read_text(file))
-    elif suffix in _DELIMITED:
-        from natproof.evidence.extraction.sheets import from_delimited
 
-        draft = from_delimited(file)
-    else:
-        text = read_text(file)
-        if suffix in _JSON and (line := data.faulty_line(text)):
-            raise InputError(f"{name}, line {line}: it is not JSON from here; is it cut off or damaged?")
-        return _passage(name, text)
-    return _passage(name, draft.text, draft.anchors)
+def _extracted(plugin: str, reader: Reader, name: str, content: bytes) -> Passage:
+    try:
+        found = reader.read(name, content)
+    except InputError as fault:
+        is_named = str(fault).startswith((f"{name}, ", f"{name} is "))
+        raise InputError(str(fault) if is_named else f"cannot read {name}: {fault}") from None
+    except Exception as error:
+        raise blame(f"for {name}, reader {plugin!r}", error) from error
+    if not isinstance(found, Draft | str):
+        raise PluginError(f"reader {plugin!r} returned {found!r:.80} for {name}, not a Draft or a string")
+    return _passage(name, found) if isinstance(found, str) else _passage(name, found.text, found.anchors)
 
 
 def _passage(name: str, text: str, anchors: Iterable[Anchor] = ()) -> Passage:
     if not text.strip():
         log.warning("%s has no text", name)
     return Passage(text, origin=Origin(name), anchors=tuple(anchors))
-
-
-def _from_binary(content: bytes, name: str, suffix: str) -> Draft:
-    from natproof.evidence.extraction import sheets, word
-
-    kind, library = _BINARY[suffix]
-    if importlib.util.find_spec(library) is None:
-        raise missing_extra(f"to read {name}, install the document readers", "documents")
-    try:
-        if suffix == ".pdf":
-            from natproof.evidence.extraction.pdf import from_pdf
-
-            return from_pdf(content, name)
-        _check_archive(content)
-        return word.from_word(content) if suffix == ".docx" else sheets.from_workbook(content)
-    except InputError as fault:
-        raise InputError(f"cannot read {name}: {fault}") from None
-    except Exception as error:  # A damaged file raises errors of any type from inside these libraries.
-        raise InputError(f"cannot read {name}: it is damaged, or is no {kind} ({error!s:.200})") from None
-
-
-def _check_archive(content: bytes) -> None:
-    if content.startswith(_OLE):
-        raise InputError("it is encrypted, or in Office's older format; save a copy without the password")
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        # `zipfile` never unpacks more than a member declares.
-        size = sum(member.file_size for member in archive.infolist())
-    if size > limits.MAX_FILE_BYTES:
-        raise InputError(f"it unpacks to {size:,} bytes; the limit is {limits.MAX_FILE_BYTES:,}")

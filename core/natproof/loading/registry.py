@@ -20,7 +20,7 @@ from natproof.api.errors import PluginError, blame
 from natproof.loading.settings import arguments
 from natproof.logic.arithmetic import Compute
 
-Kind = Literal["source", "prover", "function", "analyzer", "retriever", "baseline", "command"]
+Kind = Literal["source", "prover", "function", "analyzer", "retriever", "reader", "baseline", "command"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 METHODS: dict[Kind, tuple[str, ...]] = {
     "source": ("relate",),
@@ -28,10 +28,11 @@ METHODS: dict[Kind, tuple[str, ...]] = {
     "function": ("compute",),
     "analyzer": ("split", "analyze"),
     "retriever": ("retrieve",),
+    "reader": ("read",),
     "baseline": ("classify",),
     "command": (),
 }
-_OWN_PACKAGE = "natproof"
+OWN_PACKAGE = "natproof"
 
 
 def split_spec(spec: str) -> tuple[str, str | None]:
@@ -109,7 +110,7 @@ class Registry:
             (p, *((about["Name"], about["Version"]) if about else (p.module, ""))) for p, about in found
         ]
         # Ours go first, so that installing a package cannot take over a name that a run already uses.
-        packages.sort(key=lambda item: (item[1] != _OWN_PACKAGE, item[1], item[0].name))
+        packages.sort(key=lambda item: (item[1] != OWN_PACKAGE, item[1], item[0].name))
         for point, package, version in packages:
             try:
                 self.add(point.load(), point.name, package, version)
@@ -155,7 +156,7 @@ class Registry:
         if entry is None:
             known = f"unknown {kind} {name!r}; the known ones are: {', '.join(self.names(kind))}"
             raise PluginError("\n".join([known, *map(str, self.faults)]))
-        if entry.rivals and entry.package != _OWN_PACKAGE:
+        if entry.rivals and entry.package != OWN_PACKAGE:
             packages = " and ".join([entry.package, *entry.rivals])
             raise PluginError(f"duplicate {entry}: {packages} each register it; uninstall or rename one")
         return entry

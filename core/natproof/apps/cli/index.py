@@ -8,7 +8,7 @@ import click
 
 from natproof.api.errors import PluginError
 from natproof.apps.cli.makers import json_option, show
-from natproof.apps.cli.options import key_values
+from natproof.apps.cli.options import key_values, reader_option
 from natproof.apps.cli.progress import progress
 from natproof.engine.engine import DEFAULT_RETRIEVER
 from natproof.files.inputs import protect, refuse_deleting, refuse_overwriting
@@ -44,6 +44,7 @@ from natproof.loading.settings import arguments
     help="Give it a setting.",
 )
 @json_option
+@reader_option
 def command(
     paths: tuple[Path, ...], output: Path, retriever: str, settings: dict[str, str], as_json: bool
 ) -> None:

@@ -9,8 +9,10 @@ from typing import Any
 import click
 
 from natproof.apps.running.recipe import Recipe
+from natproof.evidence.readers import reading_with
 from natproof.files.inputs import protect
 from natproof.loading.assembly import DEFAULT_PROVER, DEFAULT_SOURCES
+from natproof.loading.registry import split_spec
 
 Command = Callable[..., Any]
 _SPEC = "NAME[:LOCATION]"
@@ -40,6 +42,24 @@ def field_option(names: Collection[str]) -> Callable[[Command], Command]:
     return click.option(
         "--field", "columns", metavar="NAME=COLUMN", multiple=True, callback=read, help=described
     )
+
+
+def reader_option(command: Command) -> Command:
+    """`--reader`. It goes above the option `--set`, whose settings for these readers it takes."""
+
+    @click.option(
+        "--reader", "readers", metavar=_SPEC, multiple=True, help="Read the files of its types with this."
+    )
+    @functools.wraps(command)
+    def with_readers(
+        *arguments: Any, readers: tuple[str, ...], settings: dict[str, str], **given: Any
+    ) -> Any:
+        names = {split_spec(reader)[0] for reader in readers}
+        theirs = {key: settings.pop(key) for key in list(settings) if key.rpartition(".")[0] in names}
+        with reading_with(readers, theirs):
+            return command(*arguments, settings=settings, **given)
+
+    return with_readers
 
 
 _OPTIONS = {

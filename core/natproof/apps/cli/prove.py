@@ -9,7 +9,7 @@ import click
 from natproof.api.errors import InputError, PluginError
 from natproof.api.result import Result
 from natproof.apps.cli.exits import BAD_USAGE, SOME_FAILED, say, stop
-from natproof.apps.cli.options import engine_options
+from natproof.apps.cli.options import engine_options, reader_option
 from natproof.apps.running.recipe import Recipe
 from natproof.evidence.documents import read_documents
 from natproof.files.output import json_line
@@ -38,6 +38,7 @@ from natproof.inputs.rows import Row
     default="text",
     show_default=True,
 )
+@reader_option
 @engine_options
 def command(
     claim: str,

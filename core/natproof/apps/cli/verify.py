@@ -15,7 +15,7 @@ from natproof.api import limits
 from natproof.apps.cli.exits import SOME_FAILED, say
 from natproof.apps.cli.gate import Gate
 from natproof.apps.cli.jobs import job_options, run_job
-from natproof.apps.cli.options import engine_options, field_option
+from natproof.apps.cli.options import engine_options, field_option, reader_option
 from natproof.apps.cli.own_evidence import RetrieverWithoutFile, without_file
 from natproof.apps.cli.progress import progress
 from natproof.apps.cli.summary import Summary
@@ -69,6 +69,7 @@ _FOR_RECORDS = ("columns", "output", "limit", "resume", "workers", "ray", "ray_g
 @click.option("--records", metavar="FILE", help="Check each answer in FILE against its own contexts.")
 @field_option(RECORD_FIELDS)
 @job_options
+@reader_option
 @engine_options
 def command(
     text_file: str | None,

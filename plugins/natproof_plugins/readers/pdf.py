@@ -19,11 +19,9 @@ from pdfminer.pdfpage import PDFPage
 from pdfminer.pdfparser import PDFParser
 from pdfminer.pdftypes import LITERALS_FLATE_DECODE, PDFStream
 
-from natproof.api import limits
-from natproof.api.errors import InputError
-from natproof.evidence.blocks import raised
-from natproof.evidence.extraction.draft import Draft
-from natproof.evidence.extraction.typeset import Box, Fragment, Page, from_pages
+from natproof import InputError
+from natproof.toolkit import Draft, Upload, limits, raised
+from natproof_plugins.readers.typeset import Box, Fragment, Page, from_pages
 
 _UNKNOWN = "\ufffd"
 _GLYPHS = {
@@ -42,9 +40,10 @@ log = logging.getLogger("natproof")
 logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
 
 
-def from_pdf(content: bytes, name: str) -> Draft:
+def from_pdf(file: Upload) -> Draft:
+    name = file.name
     pages, scans, size = list[Page](), [], 0
-    for number, page in enumerate(_pages(content), 1):
+    for number, page in enumerate(_pages(file.content), 1):
         items = list(_flattened(page))
         fragments = list(_fragments(items, number))
         text = "".join(fragment.text for fragment in fragments)

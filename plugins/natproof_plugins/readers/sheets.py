@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import io
 import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import Any
 
-from natproof.api import limits
-from natproof.api.errors import InputError
-from natproof.evidence.extraction.cells import shown
-from natproof.evidence.extraction.draft import Draft, FilePlace
-from natproof.evidence.extraction.grids import GridRow, write_grid
-from natproof.files.tables import read_cells
-from natproof.files.text import PathLike, name_of
+from natproof import InputError
+from natproof.toolkit import Draft, FilePlace, Upload, limits, name_of, read_cells
+from natproof_plugins.readers.cells import shown
+from natproof_plugins.readers.grids import GridRow, write_grid
+from natproof_plugins.readers.office import opened
 
 _DEFAULT_NAME = re.compile(r"[^\W\d]+ ?1?")
 _COMMA_NUMBER = re.compile(
@@ -25,7 +22,7 @@ _COMMA_NUMBER = re.compile(
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 
 
-def from_delimited(path: PathLike) -> Draft:
+def from_delimited(path: Upload) -> Draft:
     def rows() -> Iterator[GridRow]:
         size = 0
         for line, cells, fault in read_cells(path):
@@ -56,14 +53,14 @@ def _with_decimal_point(cell: str) -> str:
     return number["before"] + re.sub(r"\D", "", number["whole"]) + decimals + number["after"]
 
 
-def from_workbook(content: bytes) -> Draft:
+def from_workbook(file: Upload) -> Draft:
     import openpyxl
 
     draft, cells = Draft(), 0
     with warnings.catch_warnings():
         # It warns of each feature that it would lose on saving.
         warnings.filterwarnings("ignore", module="openpyxl")
-        with closing(openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)) as book:
+        with closing(openpyxl.load_workbook(opened(file.content), read_only=True, data_only=True)) as book:
             sheets: list[Any] = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             for sheet in sheets:
                 # Some programs write a wrong size, at which the rows would be cut off.

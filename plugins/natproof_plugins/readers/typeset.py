@@ -8,9 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from natproof.evidence.blocks import is_amount
-from natproof.evidence.extraction.draft import Draft, FilePlace
-from natproof.evidence.extraction.grids import GridRow, write_grid
+from natproof.toolkit import Draft, FilePlace, is_amount
+from natproof_plugins.readers.grids import GridRow, write_grid
 
 _LARGER = 1.12
 _LONGEST_HEADING = 120

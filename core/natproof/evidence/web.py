@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from natproof.api.places import anchor_at
 from natproof.evidence import html
 from natproof.evidence.blocks import Block, Extent, edited, tidied, trimmed
-from natproof.evidence.extraction.draft import Draft, FilePlace
+from natproof.evidence.draft import Draft, FilePlace
 from natproof.logic.proof import Passage
 
 _LINE = re.compile(r"[^\r\n]+")

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import io
 import re
 import string
 from collections.abc import Iterator
 from typing import Any
 
-from natproof.evidence.blocks import raised
-from natproof.evidence.extraction.draft import Draft, FilePlace
-from natproof.evidence.extraction.grids import GridRow, write_grid
+import docx
+
+from natproof.toolkit import Draft, FilePlace, Upload, raised
+from natproof_plugins.readers.grids import GridRow, write_grid
+from natproof_plugins.readers.office import opened
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
@@ -37,10 +38,8 @@ _MATH_SIGNS = {f"{_MATH}den": "/", f"{_MATH}sup": "^", f"{_MATH}rad": "√"}
 Properties = dict[str, str]
 
 
-def from_word(content: bytes) -> Draft:
-    import docx
-
-    document = docx.Document(io.BytesIO(content))
+def from_word(file: Upload) -> Draft:
+    document = docx.Document(opened(file.content))
     styles, draft, paragraphs, tables = _Styles(document.styles.element), Draft(), 0, 0
     for element in _parts(document.element.body, "p", "tbl"):
         if element.tag == f"{_W}tbl":

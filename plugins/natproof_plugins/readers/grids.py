@@ -7,8 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from natproof.evidence.blocks import is_amount
-from natproof.evidence.extraction.draft import Draft, FilePlace
+from natproof.toolkit import Draft, FilePlace, is_amount
 
 _FIGURE = re.compile(r"[-−+(]?[$€£¥]?\s?\d")
 _LONGEST_TITLE = 80
