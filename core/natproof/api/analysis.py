@@ -227,6 +227,10 @@ class AnalyzerExtras:
         """The words of a claim or an answer that assert nothing, in order and without overlap."""
         return ()
 
+    def restricts(self, scope: Sentence) -> bool:
+        """Whether a heading, a lead-in or a label narrows what stands under it, as "Summary" does not."""
+        return True
+
     def complete(self, sentence: Sentence) -> Completion | None:
         """What a list item, a cell or a short answer says with its context; `None` if it stands alone."""
         used = [each.sentence for each in sentence.context if each.kind not in ("heading", "question")]
@@ -258,6 +262,20 @@ class Context(NamedTuple):
     sentence: Sentence
 
 
+class Scope(NamedTuple):
+    """Words that a claim is read under: its question, a heading, a lead-in, or a label, which is a "key"."""
+
+    kind: ContextKind
+    text: str
+
+    @property
+    def shown(self) -> str:
+        named = (
+            "in answer to" if self.kind == "question" else f"under the {self.kind.replace('key', 'label')}"
+        )
+        return f"{named} “{self.text}”"
+
+
 @dataclass(eq=False, repr=False)
 class Table:
     """Sibling records: the rows of a table, the elements of a JSON array or the items of a list."""
@@ -279,6 +297,7 @@ class Sentence:
 
     `previous` is the sentence before it, across passages too, whether or not that bears on the claim.
     In evidence it is a unit of some `kind`, under its `context` (outermost first) and perhaps in a `record`.
+    A claim's `context` is its scope, which is no part of `whole` and which no step covers.
     """
 
     whole: str

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from natproof.api.analysis import Scope
 from natproof.api.display import html_of
 from natproof.api.errors import InputError, NatproofError, UnavailableError
 from natproof.api.places import deciding_step, file_places
@@ -22,6 +23,7 @@ class Result:
     """`conflict` is a second checked proof, of the opposite verdict, where the evidence gives both.
 
     `support` is the probability that the claim is supported. It is `None` only in a result saved without one.
+    `scope` has the question, headings, lead-ins and labels that the claim was read under.
     `facts` has each answer of a source that the proofs, or the prover's model, used.
     """
 
@@ -36,6 +38,7 @@ class Result:
     conflict: Checked | None = None
     support: float | None = None
     facts: tuple[Fact, ...] = field(default=(), kw_only=True)
+    scope: tuple[Scope, ...] = field(default=(), kw_only=True)
 
     @property
     def deciding_step(self) -> int | None:
@@ -53,6 +56,7 @@ class Result:
             "id": self.id,
             "claim": self.claim,
             "evidence": evidence_record(self.evidence, [self]),
+            **({"scope": [each._asdict() for each in self.scope]} if self.scope else {}),
             "verdict": self.verdict.value,
             "confidence": round(self.confidence, 4),
             **({} if self.support is None else {"support": round(self.support, 4)}),

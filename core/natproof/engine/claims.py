@@ -46,7 +46,8 @@ def claims_of(
             if claims and claims[-1].span.end > skipped[-1].start:
                 break
             start = skipped.pop().start
-        claims.append(_claim(text, statement, statement.wording, start, framed)._replace(cites=cites))
+        claim = _claim(text, statement, statement.wording, start, framed)
+        claims.append(claim._replace(cites=cites, scope=statement.scope))
     return claims, skipped
 
 

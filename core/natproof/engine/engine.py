@@ -165,7 +165,7 @@ class Engine:
             return row
         try:
             with self._lock:
-                query = f"{row.question} {row.claim}" if row.question else row.claim
+                query = " ".join(filter(None, [row.question, *(each.text for each in row.scope), row.claim]))
                 found = read_evidence(self.retriever.retrieve(query, RETRIEVED_PASSAGES))
         except Exception as error:
             raise blame(f"retriever {self.retriever_name!r}", error) from error
@@ -246,6 +246,7 @@ class Engine:
             row.label,
             conflict,
             support_of(whole),
+            scope=restated.scope,
             facts=tuple(dict.fromkeys(fact for each in sides for fact in each.facts)),
         )
 

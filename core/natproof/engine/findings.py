@@ -58,7 +58,8 @@ def _only(passages: tuple[Passage, ...], cites: Sequence[int]) -> tuple[Passage,
 
 def _row(claim: Claim, at: int, passages: tuple[Passage, ...]) -> Row | Failure:
     try:
-        return replace(Row.read({"claim": claim.wording}, at + 1), evidence=passages, question=claim.question)
+        row = Row.read({"claim": claim.wording}, at + 1)
+        return replace(row, evidence=passages, question=claim.question, scope=claim.scope)
     except InputError as error:
         return Failure(at + 1, f"row {at + 1}: {error}")
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import reduce
 from itertools import groupby
 
-from natproof.api.analysis import Analyzer, Sentence
+from natproof.api.analysis import Analyzer, Context, Scope, Sentence
 from natproof.engine.conflict import Sides
 from natproof.engine.conjunction import conjoin, end_state, support_of
 from natproof.engine.statements import Statement, statements_of
@@ -38,6 +38,19 @@ class Restatement:
             for each in self._all
         ) and sum(_size(each.unit.text) for each in self._all) == _size(row.claim)
         self.sentences = [each.unit for each in self._all] if self._as_written else self._linked(analyzer)
+        for sentence, (statement, _) in zip(self.sentences, self._stated, strict=True):
+            above = (*row.scope, *statement.scope)
+            sentence.context = tuple(
+                Context(kind, Sentence(text, 0, len(text), analyzer)) for kind, text in above
+            )
+        asked = (
+            [Scope("question", row.question)]
+            if any(each.answers for each in self._all) and row.question
+            else []
+        )
+        self.scope = tuple(
+            dict.fromkeys([*asked, *row.scope, *(s for each in self._all for s in each.scope)])
+        )
 
     def _linked(self, analyzer: Analyzer) -> list[Sentence]:
         """As the sentences of one text, so that a pronoun can reach an earlier one."""

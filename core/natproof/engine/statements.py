@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from natproof.api.analysis import Analyzer, Context, Framing, Sentence, extras_of
+from natproof.api.analysis import Analyzer, Context, Framing, Scope, Sentence, extras_of, sentences_of
 from natproof.api.limits import MAX_CLAIM_CHARS
 from natproof.engine.wording import Wording
 from natproof.evidence.blocks import trimmed
@@ -18,6 +18,8 @@ _BRACKETS = r"\[\^?\d[\d, ]{0,40}\]"
 _CITATION = re.compile(_BRACKETS)
 _TRAILING = re.compile(rf"(?:[ \t*_]*{_BRACKETS})*")
 _PUNCTUATION = re.compile(r"(?:\s*(?:[,;:!?–—]|[.-](?!\d)))*")
+_BOLD_LABEL = re.compile(r"(?<=\*\*|__)[^*_\n]{1,80}?(?=:\*\*|\*\*:|:__|__:)")
+_SCOPES, _LONGEST_SCOPE = ("heading", "lead-in", "question"), 300
 _STANDS_ALONE = ("remark", "yes", "no")
 
 
@@ -26,6 +28,7 @@ class Statement:
     """A `unit` of the text as it renders, and its `wording` without framing. With none it is `skipped`.
 
     A fragment is worded with its `context`. A `reply` is a yes or a no, worded as what a yes would say.
+    `scope` has whatever else it stands under.
     """
 
     unit: Sentence
@@ -34,6 +37,12 @@ class Statement:
     skipped: str = ""
     context: Sequence[Context] = ()
     reply: Framing | None = None
+    scope: tuple[Scope, ...] = ()
+
+    @property
+    def answers(self) -> bool:
+        """Whether its wording takes in a question."""
+        return any(each.kind == "question" for each in self.context)
 
     @property
     def denied(self) -> bool:
@@ -62,12 +71,46 @@ def statements_of(
     # `verify` does not check code, so what introduces code must stand by itself.
     contexts = (statement.context for unit, statement in read if unit.kind != "code")
     used = {each.sentence for context in contexts for each in context if each.kind != "question"}
-    return [
+    statements = [
         replace(statement, wording=None, skipped="it is read with what follows it")
         if unit in used and statement.wording and not statement.reply
         else statement
         for unit, statement in read
     ]
+    return list(_scoped(statements, text, asked))
+
+
+def _scoped(statements: Sequence[Statement], text: str, question: Sentence | None) -> Iterator[Statement]:
+    """Each with what it stands under. A label holds to the end of its line."""
+    label, end = list[Context](), 0
+    asking = _asking(question) if question else ""
+    for statement in statements:
+        unit = statement.unit
+        label, end = [] if "\n" in text[end : unit.start] else label, unit.end
+        if cut := next((each for each in statement.framing if each.kind == "label"), None):
+            label = [Context("key", _part(unit, cut.start, cut.end))]
+        above = [
+            each for each in unit.context if each.kind in _SCOPES and each.sentence is not question
+        ] + label
+        scope = [
+            Scope(each.kind, Wording.of(each.sentence, text).text)
+            for each in above
+            if each not in statement.context and len(each.sentence.text) <= _LONGEST_SCOPE
+            if extras_of(unit.analyzer).restricts(each.sentence)
+        ]
+        if asking and not statement.answers:
+            scope.insert(0, Scope("question", asking))
+        yield replace(statement, scope=tuple(scope)) if statement.wording else statement
+        # A label that stays in its own sentence is scope for the next.
+        if not cut and (kept := _BOLD_LABEL.match(text, unit.start)):
+            label = [Context("key", _part(unit, *kept.span()))]
+
+
+def _asking(question: Sentence) -> str:
+    """The sentences that ask. A prompt may also hold a false premise, or a whole document."""
+    sentences = [each.wording for each in sentences_of(question.text, question.analyzer)]
+    asking = [each for each in sentences if each.endswith(("?", "？"))] or sentences[: len(sentences) == 1]
+    return " ".join(each for each in asking[-2:] if len(each) <= _LONGEST_SCOPE)
 
 
 def _units(text: str, analyzer: Analyzer) -> list[Sentence]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple, get_args
 
+from natproof.api.analysis import Scope
 from natproof.api.display import html_of
 from natproof.api.result import FORMAT, Failure, Result, evidence_record
 from natproof.logic.automaton import State, Verdict
@@ -36,7 +37,8 @@ class Claim(NamedTuple):
     The wording has no Markdown, has names in place of pronouns, and includes an item's lead-in or a cell's
     row and column. `places` gives, for each of its characters, the offsets in the text that it came from, or
     `None` if it is from outside `span`. A claim that was read back from a file has no places. A yes or no
-    has its `question`, and `cites` has the numbers of the passages that the claim names.
+    has its `question`, and `cites` has the numbers of the passages that the claim names. `scope` is what it
+    stands under, beyond what the wording includes.
     """
 
     span: Span
@@ -45,6 +47,7 @@ class Claim(NamedTuple):
     places: Sequence[Offsets | None] = ()
     question: str | None = None
     cites: tuple[int, ...] = ()
+    scope: tuple[Scope, ...] = ()
 
     def locate(self, span: Span | None) -> Offsets:
         """The offsets in the text of a span of the wording; of the whole claim if none of it is there."""

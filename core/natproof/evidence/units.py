@@ -72,7 +72,8 @@ class _Reader:
         self._titles = [(0, builder.title)] if builder.title else []
         self._headings = [(0, heading) for heading in headings]
         self._lists: list[_List] = []
-        self._turns = deque(self._extras.turns(self._text))
+        # In a claim, "09:40 UTC:" is something that it says, not a speaker.
+        self._turns = deque(() if builder.is_claim else self._extras.turns(self._text))
         self._speakers: Contexts = ()
         self._turn_start = 0
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, get_args
 
 from natproof.api import limits
+from natproof.api.analysis import ContextKind, Scope
 from natproof.api.errors import InputError
 from natproof.api.result import FORMAT, Failure, Result
 from natproof.files.objects import Item, opening, read_objects
@@ -107,8 +108,16 @@ def check_record(record: object, number: int = 1) -> Result | Failure:
         None
         if saved.get("support") is None or "steps" not in saved
         else _probability(saved["support"], "support"),
+        scope=_scope(saved.get("scope")),
         facts=_facts(saved.get("facts", [])) if "steps" in saved else (),
     )
+
+
+def _scope(saved: object) -> tuple[Scope, ...]:
+    """Any other shape is a field of the user's own that happens to have this name."""
+    listed = [each for each in saved if isinstance(each, Mapping)] if isinstance(saved, list) else []
+    known = (each for each in listed if each.get("kind") in get_args(ContextKind))
+    return tuple(Scope(each["kind"], str(each.get("text"))) for each in known)
 
 
 def check_format(version: object) -> None:

@@ -12,6 +12,7 @@ from typing import Any, get_args
 from uuid import UUID
 
 from natproof.api import limits
+from natproof.api.analysis import Scope
 from natproof.api.errors import InputError
 from natproof.inputs.layouts import given_evidence, given_id, given_label, layout_of
 from natproof.logic.automaton import Verdict
@@ -44,7 +45,7 @@ class Row:
 
     `label` is a `Verdict` if it spells one, and otherwise stays as it was given. `gold_sets` is set only
     for FEVER's own claim files, whose evidence has no text: each set holds (page id, sentence number) pairs
-    that together decide the claim. Such a row needs an index.
+    that together decide the claim. Such a row needs an index. A sentence of a longer text has its `scope`.
     """
 
     id: Any
@@ -54,6 +55,7 @@ class Row:
     fields: Mapping[str, Any] = field(default_factory=dict)
     gold_sets: GoldSets | None = None
     question: str | None = None
+    scope: tuple[Scope, ...] = ()
 
     @classmethod
     def read(cls, record: object, number: int) -> Row:

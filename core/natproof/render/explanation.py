@@ -36,6 +36,7 @@ def _details(finding: Finding) -> Iterator[str]:
         return
     if finding.claim.wording != finding.claim.span.text:
         yield f"read as: {finding.claim.wording}"
+    yield from (each.shown for each in result.scope)
     if finding.citation_fault:
         yield finding.citation_fault
     faults = unsupported_steps(result.steps)

@@ -63,7 +63,8 @@ def _headed(headings: Sequence[str], fixed: Sequence[str]) -> Table:
 def proof_view(result: Result, width: int) -> RenderableType:
     """The verdict, the proof, and the conflicting proof if there is one."""
     about = f"  confidence {result.confidence:.2f}, prover {printable(result.prover)}"
-    parts = [Text.assemble(_verdict(result.verdict), (about, "dim")), *_proof(result, result.steps, width)]
+    parts: list[RenderableType] = [Text.assemble(_verdict(result.verdict), (about, "dim"))]
+    parts += [*(plain(each.shown, "dim") for each in result.scope), *_proof(result, result.steps, width)]
     if result.conflict:
         heading = Text.assemble("The evidence conflicts: it also gives ", _verdict(result.conflict.verdict))
         parts += [Text(), heading, *_proof(result, result.conflict.steps, width)]

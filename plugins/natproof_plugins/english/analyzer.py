@@ -12,7 +12,7 @@ from natproof.toolkit import KEY_BREAK, Lazy, replacing
 from natproof_plugins.english import cues
 from natproof_plugins.english.affirmation import affirm
 from natproof_plugins.english.chunks import chunk
-from natproof_plugins.english.fragments import complete
+from natproof_plugins.english.fragments import complete, restricts
 from natproof_plugins.english.framing import framing
 from natproof_plugins.english.governors import govern
 from natproof_plugins.english.language import unreadable
@@ -95,6 +95,7 @@ class English(Cues):
     inflect = staticmethod(inflect)
     framing = staticmethod(framing)
     complete = staticmethod(complete)
+    restricts = staticmethod(restricts)
 
     def __init__(self, location: str | None = None) -> None:
         super().__init__(location)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from natproof import AnalyzerExtras, Completion, Sentence, Span, Token
-from natproof.toolkit import find_words
+from natproof.toolkit import find_words, words
 from natproof_plugins.english.clauses import (
     is_clause,
     is_command,
@@ -17,7 +17,7 @@ from natproof_plugins.english.clauses import (
     names_in,
     sentence_of,
 )
-from natproof_plugins.english.framing import framing, qualifies
+from natproof_plugins.english.framing import framing, qualifies, talk_words
 from natproof_plugins.english.patterns import pattern
 from natproof_plugins.english.questions import answer_frame, subject_meant, yes_statement
 from natproof_plugins.english.structure import label_kind
@@ -40,14 +40,25 @@ def complete(sentence: Sentence) -> Completion | None:
     return _item(sentence) or (_answer(sentence, context["question"]) if "question" in context else None)
 
 
+def restricts(scope: Sentence) -> bool:
+    text = _subject(scope)
+    idle = pattern("heading.empty").fullmatch(text) or pattern("label.empty").fullmatch(text)
+    return not idle and not talk_words().issuperset(words(text))
+
+
+def _subject(lead_in: Sentence) -> str:
+    """What it is about: "the plans" of "Here are the plans, as follows:"."""
+    text = _bare(lead_in)
+    return pattern("heading.trailer").sub("", text[opener.end() :] if (opener := _opener(text)) else text)
+
+
 def _item(item: Sentence) -> Completion | None:
     """With the nearest lead-in that says anything or, for an item of a list, the nearest heading."""
     kinds = ("lead-in", "heading") if item.kind == "item" else ("lead-in",)
     above = [each.sentence for each in item.context if each.kind in kinds]
     for unit in reversed(above):
-        text = _bare(unit)
-        text = pattern("heading.trailer").sub("", text[opener.end() :] if (opener := _opener(text)) else text)
-        if not any(find_words(text)) or pattern("heading.empty").fullmatch(text):
+        text, opener = _subject(unit), _opener(unit.text)
+        if not restricts(unit) or pattern("heading.manner").match(text):
             continue
         used: Sequence[Sentence] = [unit]
         # A lead-in may itself be an item: "Side effects:" over "Rare" over "Fever".

@@ -205,7 +205,7 @@ class _Reader:
             ends.append(self._clause_end(anchor.end()))
         for end in (end for end in ends if anchor.start() < end):
             rest = pattern("talk.anchors").sub(" ", pattern("talk.phrases").sub(" ", self._text[at:end]))
-            if _talk_words().issuperset(words(rest)):
+            if talk_words().issuperset(words(rest)):
                 return end
         return None
 
@@ -244,7 +244,7 @@ def qualifies(rest: str, like: Sentence, *, denied: bool) -> bool:
 
 
 @cache
-def _talk_words() -> frozenset[str]:
+def talk_words() -> frozenset[str]:
     return frozenset(entries()["talk"]["words"].split())
 
 

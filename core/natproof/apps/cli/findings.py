@@ -58,14 +58,13 @@ def _marked(verification: Verification) -> Text:
 def _details(finding: Finding) -> Iterator[Text]:
     for reference, replacement in finding.claim.resolutions:
         yield plain(f"“{reference.text}” is read as “{replacement}”", "dim")
-    if finding.claim.question:
-        yield plain(f"in answer to “{finding.claim.question}”", "dim")
     if finding.citation_fault:
         yield plain(finding.citation_fault)
     result = finding.outcome
     if isinstance(result, Failure):
         yield plain(result.error)
         return
+    yield from (plain(each.shown, "dim") for each in result.scope)
     yield from _grounds(result, result.verdict, result.steps)
     if result.conflict:
         yield from _grounds(result, result.conflict.verdict, result.conflict.steps)

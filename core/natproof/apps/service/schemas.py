@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from natproof.api import limits
+from natproof.api.analysis import ContextKind
 from natproof.api.errors import InputError
 from natproof.engine.verification import Status
 from natproof.evidence.documents import read_file
@@ -154,10 +155,16 @@ class Proof(BaseModel):
     steps: list[Step]
 
 
+class Scope(BaseModel):
+    kind: ContextKind
+    text: str
+
+
 class Result(Proof):
     format: int
     id: str | int
     claim: str
+    scope: list[Scope] = Field([], description="The question, headings and labels that it was read under.")
     evidence: list[Passage] = Field(
         [], description="Left out of a finding whose documents are given above it."
     )
