@@ -30,7 +30,7 @@ def test_the_tutorial_goes_from_an_empty_folder_to_changed_verdicts(
                 passed = python("pytest", cwd=folder)
             else:
                 program, *arguments = shlex.split(command)
-                done = natproof(*arguments, "--format", "json", env={"PYTHONPATH": site})
+                done = natproof(*arguments, "--format", "json", env={"PYTHONPATH": site}, cwd=folder)
                 assert (program, json.loads(done.stdout)["verdict"]) == ("natproof", verdict), line
                 verdicts.append(verdict)
     assert set(verdicts) == {"SUPPORTS", "REFUTES", "NOT ENOUGH INFO"}
