@@ -1,4 +1,5 @@
 import json
+import shutil
 import unicodedata
 from pathlib import Path
 
@@ -241,8 +242,30 @@ def test_a_newer_index_is_refused(tmp_path):
 
 
 def test_the_format_number_changes_with_the_stems_that_an_index_stores():
-    stems = ["lena", "orth", "build", "stud", "mous", "1815", "caf"]
-    assert (FORMAT, terms("Léna Orth's buildings studied the mice in 1,815 cafés")) == (2, stems)
+    stems = ["lena", "orth", "build", "studi", "mous", "1815", "cafe"]
+    assert (FORMAT, terms("Léna Orth's buildings studied the mice in 1,815 cafés")) == (3, stems)
+
+
+@pytest.mark.parametrize(
+    ("old", "word"), [("promises/0.1.0/index", "Estonia"), ("data/index-2", "universities")], ids=["1", "2"]
+)
+def test_an_older_format_is_converted_once_and_left_as_it_was(old, word, tmp_path, monkeypatch):
+    monkeypatch.setenv("NATPROOF_CACHE", str(tmp_path / "cache"))
+    index = shutil.copytree(Path(__file__).parents[1] / old, tmp_path / "index")
+    before = {file: file.read_bytes() for file in index.iterdir()}
+    assert word in Bm25(index).retrieve(word, 1)[0].text
+    [copy] = (tmp_path / "cache/indexes").glob(f"*/{MANIFEST}")
+    made = copy.stat().st_mtime_ns
+    assert json.loads(copy.read_text())["sentences"] == Bm25.info(index)["sentences"]
+    assert word in Bm25(index).retrieve(word, 1)[0].text and copy.stat().st_mtime_ns == made
+    assert {file: file.read_bytes() for file in before} == before
+
+
+def test_a_conversion_with_nowhere_to_go_says_what_to_do(tmp_path, monkeypatch):
+    (tmp_path / "cache").touch()
+    monkeypatch.setenv("NATPROOF_CACHE", str(tmp_path / "cache"))
+    with pytest.raises(InputError, match="set NATPROOF_CACHE"):
+        Bm25(shutil.copytree(Path(__file__).parents[1] / "data/index-2", tmp_path / "index"))
 
 
 def test_another_retriever_is_used_and_blamed():

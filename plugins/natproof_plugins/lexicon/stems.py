@@ -1,27 +1,25 @@
-"""Crude stems, made without tagging, that agree across the forms of a word.
-
-Retrieval indexes store them, so a change here needs a new index format.
-"""
+"""Snowball stems, for search alone: "general" and "generally" meet. To compare words, use `same_word`."""
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from functools import lru_cache
 
-from natproof_plugins.lexicon.dictionary import lexicon
+import Stemmer
 
-_INFLECTION = re.compile(r"(?<=...)(?:ing|ed)$|(?<=..[^su])s$")
-_TAIL = re.compile(r"(?<=...)(?:i?e|y|i)$|(?<=..([^\W\d]))\1$")
+from natproof_plugins.lexicon.dictionary import lexicon
+from natproof_plugins.lexicon.sameness import singular, unaccented
+
+# An index stores stems, so it records who made them.
+STEMMER = f"snowball {Stemmer.version()}"
 
 
 @lru_cache(maxsize=1 << 13)
 def stem(word: str) -> str:
     if not word.isalpha():
         return word.replace(",", "")
-    if not word.isascii():
-        word = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
-    irregular = lexicon().irregular
+    word, irregular = unaccented(word), lexicon().irregular
     word = irregular["VERB"].get(word) or irregular["NOUN"].get(word) or word
-    # Twice, so that "buildings", "building" and "build" meet.
-    return _TAIL.sub("", _INFLECTION.sub("", _INFLECTION.sub("", word)))
+    if word.endswith(("er", "ers", "or", "ors")) and singular(word) in lexicon().persons:
+        return singular(word)  # The manager is not the managed.
+    # A stemmer has state and may not be shared between threads. One with no cache costs little to make.
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))

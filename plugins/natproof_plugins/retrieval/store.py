@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import math
 import re
@@ -15,14 +16,17 @@ from pathlib import Path
 from typing import Any
 
 import tantivy
+from filelock import FileLock
 from tantivy import Occur, Query
 
 from natproof import InputError, NatproofError, Origin, Passage
 from natproof.toolkit import TITLE_STEP, Anchor, replacing
 from natproof_plugins.english.terms import terms
+from natproof_plugins.lexicon.stems import STEMMER
+from natproof_plugins.models.caches import cache_folder
 
-# Format 1 stored no anchors.
-FORMAT = 2
+# Format 1 stored no anchors, and formats 1 and 2 had stems of our own.
+FORMAT = 3
 MANIFEST = "natproof-index.json"
 
 _WRITER_BYTES = 256_000_000
@@ -63,7 +67,12 @@ def write_index(documents: Iterable[Sequence[Passage]], output: Path) -> dict[st
     with replacing(output) as draft:
         with _writing(output):
             draft.mkdir()
-            manifest = {"format": FORMAT, "kind": "bm25", **_write_passages(documents, draft)}
+            manifest = {
+                "format": FORMAT,
+                "kind": "bm25",
+                "stemmer": STEMMER,
+                **_write_passages(documents, draft),
+            }
             (draft / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
             # tantivy makes some files for their owner alone, whatever the umask.
             for file in draft.iterdir():
@@ -158,6 +167,54 @@ def _document(passage: Passage) -> tantivy.Document:
     return document
 
 
+def _open(path: Path) -> tuple[tantivy.Schema, tantivy.Searcher]:
+    try:
+        # A searcher has mapped all its files, so it outlives the links.
+        with _lockable(path) as folder:
+            index = tantivy.Index.open(str(folder))
+            index.config_reader(reload_policy="manual")
+            return index.schema, index.searcher()
+    except PermissionError as error:
+        raise _forbidden(path, error) from None
+    except OSError as error:
+        raise InputError(f"cannot open the index {path}: {error}") from None
+    except ValueError as error:
+        raise InputError(
+            f"the index {path} is damaged or incomplete; copy or build it again: {error}"
+        ) from None
+
+
+def _stored(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> Passage:
+    text, title, links, origin, *anchors = json.loads(searcher.doc(address)["passage"][0])
+    placed = tuple(Anchor(*anchor) for anchor in anchors)
+    return Passage(text, title, tuple(map(tuple, links)), Origin(*origin), placed)
+
+
+def _migrated(path: Path) -> Path:
+    """A copy with today's stems, made once from the text that the index holds. The index is left as it is."""
+    _, searcher = _open(path)
+    meta = (path / "meta.json").read_bytes()  # Its segments have random names, so it identifies the index.
+    copy = cache_folder() / "indexes" / hashlib.sha256(meta + f"{FORMAT} {STEMMER}".encode()).hexdigest()[:32]
+    passages = (
+        _stored(searcher, tantivy.DocAddress(number, at))
+        for number, segment in enumerate(json.loads(meta)["segments"])
+        for at in range(segment["max_doc"])
+    )
+    try:
+        if not read_manifest(copy):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            # Workers open an index at the same moment: one converts it while the others wait.
+            with FileLock(copy.with_suffix(".lock")):
+                if not read_manifest(copy):
+                    write_index(([passage] for passage in passages), copy)
+    except OSError as error:
+        raise InputError(
+            f"{path} has an older natproof's stems, and its converted copy cannot be written: {error}; "
+            "set NATPROOF_CACHE to a folder that can be, or build the index again"
+        ) from None
+    return copy
+
+
 class Store:
     """An open index. Queries are built from terms, so a claim is never read as query syntax."""
 
@@ -166,25 +223,12 @@ class Store:
         if manifest is None:
             fault = "is not an index" if path.exists() else "does not exist"
             raise InputError(f"{path} {fault}; build one with `natproof index DOCUMENTS -o INDEX`")
-        if manifest.get("format") not in (1, FORMAT):
+        if manifest.get("format") not in range(1, FORMAT + 1):
             raise InputError(
                 f"{path} is an index of format {manifest.get('format')!r}, but this natproof reads {FORMAT}; "
                 "upgrade natproof, or build the index again"
             )
-        try:
-            # A searcher has mapped all its files, so it outlives the links.
-            with _lockable(path) as folder:
-                index = tantivy.Index.open(str(folder))
-                index.config_reader(reload_policy="manual")
-                self._schema, self._searcher = index.schema, index.searcher()
-        except PermissionError as error:
-            raise _forbidden(path, error) from None
-        except OSError as error:
-            raise InputError(f"cannot open the index {path}: {error}") from None
-        except ValueError as error:
-            raise InputError(
-                f"the index {path} is damaged or incomplete; copy or build it again: {error}"
-            ) from None
+        self._schema, self._searcher = _open(path if manifest.get("stemmer") == STEMMER else _migrated(path))
         self.size: int = self._searcher.num_docs
         self.count = lru_cache(maxsize=1 << 16)(self._count)
 
@@ -214,9 +258,5 @@ class Store:
         return Query.term_query(self._schema, field, term, "freq" if field == "terms" else "basic")
 
     def _search(self, query: Query, limit: int) -> list[Passage]:
-        found = []
-        for _, address in self._searcher.search(query, limit, count=False).hits:
-            text, title, links, origin, *anchors = json.loads(self._searcher.doc(address)["passage"][0])
-            placed = tuple(Anchor(*anchor) for anchor in anchors)
-            found.append(Passage(text, title, tuple(map(tuple, links)), Origin(*origin), placed))
-        return found
+        hits = self._searcher.search(query, limit, count=False).hits
+        return [_stored(self._searcher, address) for _, address in hits]

@@ -7,22 +7,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from natproof import NatOp, Relation
-from natproof_plugins.lexicon import lexicon, signs, text_key, word_list
+from natproof_plugins.lexicon import forms, signs, text_key, word_list
 
 _NEGATORS = frozenset({"not", "no", "never", "non"})
 _SLIGHT = word_list("articles") | word_list("do_support")
 _CONTRACTIONS = {"can": "can not", "won": "will not", "shan": "shall not"}
 _CONTRACTED = re.compile(r"\b([a-z]+n)['’]t\b|\bcannot\b", re.IGNORECASE)
-_ENDINGS = (
-    ("ies", "y"),
-    ("ied", "y"),
-    ("es", ""),
-    ("s", ""),
-    ("ed", ""),
-    ("ed", "e"),
-    ("ing", ""),
-    ("ing", "e"),
-)
 _NOT_NARROWING = word_list("not_narrowing")
 _LONGEST_PHRASE = 400
 
@@ -79,28 +69,8 @@ def _read(phrase: str) -> _Phrase:
     kept = [word for word in kept if word not in _SLIGHT] or kept or found
     negations = sum(word in _NEGATORS for word in found) if kept is not found else 0
     named = phrase.split()[-1][0].isupper() if found else False
-    forms = tuple(frozenset({word}) if named else _forms(word) for word in kept)
-    return _Phrase(tuple(kept), forms, negations, named)
-
-
-def _forms(word: str) -> frozenset[str]:
-    """The word and the lemmas that it could be a form of."""
-    irregular = lexicon().irregular
-    if lemma := irregular["NOUN"].get(word) or irregular["VERB"].get(word):
-        return frozenset({word, lemma})
-    bases = {word}
-    for ending, restored in _ENDINGS:
-        stem = word.removesuffix(ending)
-        if stem != word and len(stem + restored) > 2 and not word.endswith(("ss", "news")):
-            if ending == "es" and not stem.endswith(("s", "x", "z", "h", "o")):
-                continue
-            # "Hoped" is of "hope", and "hopped" of "hop".
-            if ending in ("ed", "ing") and not restored and re.fullmatch("[^aeiou]+[aeiou][^aeiouwxy]", stem):
-                continue
-            bases.add(stem + restored)
-            if ending in ("ed", "ing") and stem[-1] == stem[-2]:
-                bases.add(stem[:-1])
-    return frozenset(bases)
+    lemmas = tuple(frozenset({word}) if named else forms(word) for word in kept)
+    return _Phrase(tuple(kept), lemmas, negations, named)
 
 
 def _are_forms(ours: tuple[frozenset[str], ...], theirs: tuple[frozenset[str], ...]) -> bool:
