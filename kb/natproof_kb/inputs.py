@@ -46,6 +46,13 @@ class Input:
         if not self._understood:
             raise self._wrong_kind() if self._first_rejected else StoreError(f"{self.path} is empty")
 
+    def whole(self) -> bytes:
+        """All of the file as UTF-8, for a parser that does not read by lines."""
+        data = b"\n".join("\n".join(block).encode() for block in self._blocks() if block)
+        if not data.strip():
+            raise StoreError(f"{self.path} is empty")
+        return data
+
     def skip(self, what: str) -> None:
         """Count something well-formed that the store has no use for."""
         self.skipped[what] += 1

@@ -72,6 +72,15 @@ def read_only_uri(path: PurePath) -> str:
     return f"file://{'' if spelled.startswith('/') else '/'}{spelled}?mode=ro&immutable=1"
 
 
+def is_store(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            header = file.read(72)
+    except OSError as error:
+        raise StoreError(f"cannot read {path}: {error.strerror}") from error
+    return header.startswith(b"SQLite format 3\0") and int.from_bytes(header[68:]) == _APPLICATION_ID
+
+
 class Store:
     """An open store. Opening reads one row; the rest is read from disk as it is asked for."""
 
@@ -80,12 +89,7 @@ class Store:
         self._rebuild = f"natproof kb build {form.kind} FILE -o {self.path}"
         if not self.path.is_file():
             raise StoreError(f"there is no store at {self.path}; build one with: {self._rebuild}")
-        try:
-            with self.path.open("rb") as file:
-                header = file.read(72)
-        except OSError as error:
-            raise StoreError(f"cannot read {self.path}: {error.strerror}") from error
-        if not header.startswith(b"SQLite format 3\0") or int.from_bytes(header[68:]) != _APPLICATION_ID:
+        if not is_store(self.path):
             raise WrongKind(
                 f"{self.path} is not a natproof store; to make one from it, run: "
                 f"natproof kb build {form.kind} {self.path} -o STORE"

@@ -11,6 +11,7 @@ def register_sources(register: Register) -> None:
     register("ppdb", "natproof_plugins.sources.ppdb:Ppdb")
     register("wikidata", "natproof_plugins.sources.wikidata:Wikidata")
     register("glossary", "natproof_plugins.sources.glossary:Glossary")
+    register("ontology", "natproof_plugins.sources.ontology:Ontology")
 
 
 @hookimpl

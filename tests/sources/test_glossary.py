@@ -104,10 +104,6 @@ def test_reads_a_table_as_spreadsheets_save_it(tmp_path, text):
         ("poodle,is a,dog\npug,is a,\n", "line 2: it needs three cells"),
         (f"poodle,is a,{'x' * 300}\n", "line 1: a term is longer"),
         ("x,is a,y\ny,is a,z\nx,excludes,z\n", r"contradict(.|\n)*line 1.*line 2.*line 3"),
-        (
-            "x,is a,y\nx,is a,z\nw,is a,z\ny,opposite of,z\n",
-            r"line 1\); x is a z \(line 2\); y opposite of z \(line 4",
-        ),
         ("x,is a,y\ny,is a,x\n", "line 1.*line 2"),
         ("x,is a,y\ny,same as,x\n", "line 1.*line 2"),
         ("x,is a,y\nx,#,y\n", "line 1.*line 2"),
@@ -117,6 +113,32 @@ def test_reads_a_table_as_spreadsheets_save_it(tmp_path, text):
 def test_refuses_a_glossary_and_says_where(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         glossary(tmp_path, text)
+
+
+def test_rows_that_conflict_are_named_and_left_out(tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("natproof"), "propagate", True)
+    source = glossary(tmp_path, "pug,is a,dogs\npug,is a,cat\nmanx,is a,cat\ndog,excludes,cat\n")
+    assert "pug is a dogs (line 1); pug is a cat (line 2); dog excludes cat (line 4)" in caplog.text
+    assert [op(source, *pair) for pair in [("cat", "manx"), ("cat", "pug"), ("cat", "dog")]] == [
+        "<",
+        None,
+        None,
+    ]
+
+
+def test_a_plural_with_a_meaning_of_its_own_is_no_conflict(tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("natproof"), "propagate", True)
+    rows = "multiple impacted teeth,is a,impacted tooth\nimpacted teeth,same as,multiple impacted teeth\n"
+    source = glossary(tmp_path, rows)
+    assert op(source, "impacted tooth", "impacted teeth") == "<"
+    assert op(source, "multiple impacted teeth", "an impacted tooth") == ">"
+    assert not caplog.text
+
+
+def test_a_part_is_in_its_whole_and_is_no_kind_of_it(tmp_path):
+    rows = "Ward 3,part of,East Wing\nEast Wing,is a,wing\nwing,is in,hospital\nWard 3,excludes,hospital\n"
+    relation = glossary(tmp_path, rows).relate("the hospital", "Ward 3")
+    assert (relation.op, relation.places_only, relation.otherwise.op) == ("<", True, "|")
 
 
 def test_a_row_of_one_cell_is_reported(tmp_path, caplog, monkeypatch):
@@ -129,4 +151,4 @@ def test_a_long_chain_needs_no_recursion_and_has_a_short_reason(tmp_path):
     source = glossary(tmp_path, "".join(f"t{n},is a,t{n + 1}\n" for n in range(5000)))
     relation = source.relate("t5000", "t0")
     assert relation.op == "<"
-    assert "4995 more rows" in relation.reason
+    assert "4995 more links" in relation.reason

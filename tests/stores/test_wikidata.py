@@ -49,7 +49,6 @@ def answer(source, claim, evidence):
         ("part of a car", "part of a wheel", "<", 1),
         ("in France", "in Paris", "<", 1),
         ("in Europe", "Norway", "<", 0.6),
-        ("Europe", "Norway", "<", 0.5),
         ("in Africa", "in Paris", "<", 0.5),
         ("in Denmark-Norway", "in Oslo", "<", 0.5),
         ("a planet", "Venus", "<", 1),
@@ -70,7 +69,6 @@ def test_answers_and_their_converses(wikidata, claim, evidence, op, confidence):
         pytest.param("a film genre", "Inception", id="two instance-of"),
         pytest.param("a product", "Inception", id="four edges"),
         pytest.param("a film", "a silent film", id="plain from the words"),
-        pytest.param("a car", "a wheel", id="a part is not its whole"),
         pytest.param("from Europe", "in Norway", id="other prepositions"),
         pytest.param("Alan Turing", "Inception", id="a property with no operator"),
         pytest.param("Alan Turing", "Ada Lovelace", id="a hub"),
@@ -93,6 +91,18 @@ def test_answers_and_their_converses(wikidata, claim, evidence, op, confidence):
 def test_what_is_not_answered(wikidata, claim, evidence):
     assert wikidata.relate(claim, evidence) is None
     assert wikidata.relate(evidence, claim) is None
+
+
+@pytest.mark.parametrize(("whole", "part"), [("Europe", "Norway"), ("a car", "a wheel")])
+def test_a_part_is_related_to_its_whole_only_as_a_place(wikidata, whole, part):
+    relation = wikidata.relate(whole, part)
+    assert (relation.op, relation.confidence, relation.places_only, relation.otherwise) == (
+        "<",
+        1,
+        True,
+        None,
+    )
+    assert wikidata.knows(part) and not wikidata.knows(f"in {part}")
 
 
 def test_the_contract_for_sources_holds(wikidata):

@@ -12,6 +12,7 @@ from natproof.logic.automaton import Verdict
 from natproof.logic.proof import Passage, Proof
 
 _LONGEST_PHRASE = 5
+_LONGEST_TERM = 12
 
 Progress = Callable[[str, int, int | None], None]
 """Reports a long job: its name, how much is done, and the total if that is known."""
@@ -53,14 +54,22 @@ class Problem:
 
 
 def _phrases(sentences: Iterable[Sentence]) -> list[str]:
-    """What a prover is likely to ask about: chunks, short runs that end in a content word, and lemmas."""
+    """What a prover is likely to ask about: chunks, short runs that end in a content word, and lemmas.
+
+    A longer run may be a name or a term, if it also starts with a content word.
+    """
     found: list[str] = []
     for sentence in sentences:
         found += (sentence.span(chunk.start, chunk.end).text for chunk in sentence.chunks)
+        found += (sentence.span(*name).text for name in sentence.names)
         for last, token in enumerate(sentence.tokens):
             found += token.text, token.lemma
             if token.pos in CONTENT_POS:
-                firsts = range(max(0, last + 1 - _LONGEST_PHRASE), last)
+                firsts = (
+                    first
+                    for first in range(max(0, last + 1 - _LONGEST_TERM), last)
+                    if last - first < _LONGEST_PHRASE or sentence.tokens[first].pos in CONTENT_POS
+                )
                 found += (sentence.span(first, last + 1).text for first in firsts)
     return list(dict.fromkeys(filter(None, found)))
 

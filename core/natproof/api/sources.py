@@ -20,13 +20,14 @@ class Relation:
     """How an evidence phrase stands to a claim phrase, out of context.
 
     With `places_only` it holds only where both name a place: what is in Oslo is in Norway, but Oslo is not
-    a kind of Norway.
+    a kind of Norway. `otherwise` is then what holds of the phrases elsewhere, if anything does.
     """
 
     op: NatOp
     reason: str = ""
     confidence: float = 1.0
     places_only: bool = False
+    otherwise: Relation | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "op", NatOp(self.op))
@@ -123,7 +124,7 @@ class Sources:
         if answers is None:
             if self._phrases:
                 self._prepare(self._phrases)
-            found = [answer for entry in self.selected if (answer := _ask(entry, claim, evidence))]
+            found = [answer for entry in self.selected for answer in _ask(entry, claim, evidence)]
             found.sort(key=lambda answer: (not answer.binding, -answer.confidence))
             answers = self._answers[claim, evidence] = tuple(found)
         return tuple(answer for answer in answers if places or not answer.places_only)
@@ -145,8 +146,8 @@ class Sources:
         """The answer to believe among the sources that the user named. Nothing is remembered."""
         if self._phrases:
             self._prepare(self._phrases)
-        found = (_ask(entry, claim, evidence) for entry in self.selected if entry.named)
-        fitting = (answer for answer in found if answer and (places or not answer.places_only))
+        found = (answer for entry in self.selected if entry.named for answer in _ask(entry, claim, evidence))
+        fitting = (answer for answer in found if places or not answer.places_only)
         return max(fitting, key=lambda answer: answer.confidence, default=None)
 
     def _prepare(self, phrases: Phrases) -> None:
@@ -161,7 +162,7 @@ class Sources:
         self._phrases = None
 
 
-def _ask(entry: Selected, claim: str, evidence: str) -> Answer | None:
+def _ask(entry: Selected, claim: str, evidence: str) -> list[Answer]:
     checkpoint()
     try:
         relation = entry.source.relate(claim, evidence)
@@ -171,11 +172,13 @@ def _ask(entry: Selected, claim: str, evidence: str) -> Answer | None:
             relation = entry.source.relate(*bare)
     except Exception as error:
         raise blame(f"source {entry.name!r}", error) from error
-    if relation is None:
-        return None
-    if not isinstance(relation, Relation):
-        raise PluginError(f"source {entry.name!r} returned {relation!r:.80}, not a natproof.Relation or None")
-    reason = relation.reason or f"{entry.name} says so"
-    return Answer(
-        entry.name, relation.op, reason, float(relation.confidence), entry.named, relation.places_only
-    )
+    answers = []
+    while relation is not None:
+        if not isinstance(relation, Relation):
+            raise PluginError(
+                f"source {entry.name!r} returned {relation!r:.80}, not a natproof.Relation or None"
+            )
+        reason, confidence = relation.reason or f"{entry.name} says so", float(relation.confidence)
+        answers.append(Answer(entry.name, relation.op, reason, confidence, entry.named, relation.places_only))
+        relation = relation.otherwise
+    return answers

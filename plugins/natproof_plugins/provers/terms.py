@@ -115,7 +115,7 @@ def _runs(sentence: Sentence, longest: int) -> Iterator[Term]:
     ends = [
         at
         for at, token in enumerate(sentence.tokens)
-        if token.pos not in _FUNCTION_POS or (at and token.text.isupper())
+        if token.pos not in _FUNCTION_POS or (token.text[0].isupper() if at else token.text[1:].isupper())
     ]
     for number, first in enumerate(ends):
         for last in ends[number : number + longest]:

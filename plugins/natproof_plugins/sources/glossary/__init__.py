@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
 
-from natproof import Relation
-from natproof_plugins.sources.glossary.facts import MAX_TERM_CHARS, Fact, read_facts, refusal
+from natproof import InputError, Relation
+from natproof_plugins.sources.chains import listed
+from natproof_plugins.sources.glossary.facts import MAX_TERM_CHARS, Fact, read_facts, report
 from natproof_plugins.sources.glossary.graph import Graph
 from natproof_plugins.sources.glossary.terms import Terms
-
-_LONGEST_CHAIN_SHOWN = 6
-_MOST_CONTRADICTIONS = 100
 
 
 class Glossary:
@@ -22,15 +20,21 @@ class Glossary:
     def __init__(self, location: str | Path) -> None:
         facts = read_facts(str(location))
         terms = Terms(facts)
+        graph = Graph(facts, terms.of)
+        while (conflicts := graph.conflicts()) and terms.separate(_distinguishing(conflicts)):
+            graph = Graph(facts, terms.of)
+        # Its answers are certain and overrule every other source, so no row of a conflict is believed.
+        if conflicts:
+            doubted = {row for rows in conflicts for row in rows}
+            faults = [listed(sorted(set(rows))) for rows in conflicts]
+            heading = f"{location} has rows that contradict each other"
+            if len(doubted) == len(facts):
+                raise InputError(report(f"{heading}; change or remove one of each set", faults))
+            logging.getLogger("natproof").warning("%s", report(f"{heading}, and they are left out", faults))
+            graph = Graph([row for row in facts if row not in doubted], terms.of)
         self._name = Path(location).name
         self._term = lru_cache(maxsize=8192)(terms.find)
-        self._graph = Graph(facts, terms.of)
-        # Its answers are certain and overrule every other source, so a doubtful glossary is not used at all.
-        found = (sorted(set(rows)) for rows in islice(self._graph.contradictions(), _MOST_CONTRADICTIONS))
-        if faults := list(dict.fromkeys(map(_listed, found))):
-            raise refusal(
-                f"{location} has rows that contradict each other; change or remove one of each set", faults
-            )
+        self._chains = graph.chains
 
     def knows(self, phrase: str) -> bool:
         return len(phrase) <= 2 * MAX_TERM_CHARS and self._term(phrase) is not None
@@ -39,14 +43,16 @@ class Glossary:
         if max(len(claim), len(evidence)) > 2 * MAX_TERM_CHARS:
             return None
         wanted, given = self._term(claim), self._term(evidence)
-        if wanted is None or given is None or not (found := self._graph.relate(wanted, given)):
-            return None
-        op, facts = found
-        return Relation(op, f"{self._name}: {_listed(facts)}" if facts else f"forms of {wanted}")
+        return self._chains.relation(wanted, given, self._name) if wanted and given else None
 
 
-def _listed(facts: Sequence[Fact]) -> str:
-    shown = [f"{fact} (line {fact.line})" for fact in facts]
-    if len(shown) > _LONGEST_CHAIN_SHOWN:
-        shown[_LONGEST_CHAIN_SHOWN - 2 : -1] = [f"{len(shown) - _LONGEST_CHAIN_SHOWN + 1} more rows"]
-    return "; ".join(shown)
+def _distinguishing(conflicts: Sequence[Sequence[Fact]]) -> Iterator[Fact]:
+    """The rows that may give a plural a meaning of its own, and so conflict only if it is read as a singular.
+
+    One row may do so, as "glasses excludes glass" does. So may a synonym: "impacted teeth" is the same as
+    "multiple impacted teeth", which is a kind of "impacted tooth".
+    """
+    for rows in conflicts:
+        kinds = {row.kind for row in rows}
+        if len(rows) == 1 or ("=" in kinds and kinds <= set("=<>")):
+            yield from rows

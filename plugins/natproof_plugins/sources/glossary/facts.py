@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from natproof import InputError, NatOp
 from natproof.toolkit import Cells, column_name, read_cells
+from natproof_plugins.sources.chains import INSIDE
 
 MAX_ROWS = 500_000
 MAX_TERM_CHARS = 200
@@ -26,7 +27,8 @@ _SPELLINGS = {
     "u": "cover",
     "#": "independent, independent of, unrelated to",
 }
-_RELATIONS = {spelling: op for op in NatOp for spelling in (op.value, op.symbol, *_SPELLINGS[op].split(", "))}
+_RELATIONS = {spelling: op.value for op in NatOp for spelling in (op, op.symbol, *_SPELLINGS[op].split(", "))}
+_RELATIONS |= dict.fromkeys(("part of", "located in", "in", "inside", "within"), INSIDE)
 _FILLER = re.compile(r"^(is )?((an?|the) (?=\S))?")
 _HEADINGS = {"relation", "relationship", "rel", "predicate", "op", "operator", "natop"}
 _FIRST = {"term", "term1", "terma", "firstterm", "subject", "left", "source", "from"}
@@ -45,16 +47,16 @@ _SECOND = {
 
 
 class Fact(NamedTuple):
-    """A row. `op` is how `first` stands to `second`, and `wording` is how the row puts it."""
+    """A row. `kind` is how `first` stands to `second`, and `wording` is how the row puts it."""
 
     line: int
     first: str
-    op: NatOp
+    kind: str
     second: str
     wording: str
 
     def __str__(self) -> str:
-        return f"{self.first} {self.wording} {self.second}"
+        return f"{self.first} {self.wording} {self.second} (line {self.line})"
 
 
 def read_facts(path: str) -> list[Fact]:
@@ -72,7 +74,7 @@ def read_facts(path: str) -> list[Fact]:
         elif column_name(wording) not in _HEADINGS:
             faults.append(f"line {row.line}: {row.fault or _fault(first, wording, second)}")
     if faults:
-        raise refusal(f"{path} has rows that cannot be read", faults)
+        raise InputError(report(f"{path} has rows that cannot be read", faults))
     if not facts:
         raise InputError(f"{path} has no rows of term, relation, term, such as: poodle,is a,dog")
     if skipped:
@@ -81,12 +83,12 @@ def read_facts(path: str) -> list[Fact]:
     return facts
 
 
-def refusal(heading: str, faults: Sequence[str]) -> InputError:
+def report(heading: str, faults: Sequence[str]) -> str:
     more = [f"and {len(faults) - _MOST_REPORTED} more"] if len(faults) > _MOST_REPORTED else []
-    return InputError("\n  ".join([f"{heading}:", *faults[:_MOST_REPORTED], *more]))
+    return "\n  ".join([f"{heading}:", *faults[:_MOST_REPORTED], *more])
 
 
-def _operator(wording: str) -> NatOp | None:
+def _operator(wording: str) -> str | None:
     # A spreadsheet takes a lone = for a formula, so people type '= instead.
     plain = " ".join(re.sub(r"[-_'.]", " ", wording.casefold()).split())
     return _RELATIONS.get(_FILLER.sub("", plain))
@@ -123,7 +125,7 @@ def _too_long(*terms: str) -> bool:
 def _fault(first: str, wording: str, second: str) -> str:
     if wording and not _operator(wording):
         return (
-            f"unknown relation {wording[:60]!r}; write 'is a', 'same as', 'opposite of', 'excludes' or "
+            f"unknown relation {wording[:60]!r}; write 'is a', 'same as', 'part of', 'excludes' or "
             f"one of {' '.join(NatOp)} (in a header, 'relation'), and put quotes around a term that "
             "holds the separator"
         )

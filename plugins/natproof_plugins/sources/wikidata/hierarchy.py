@@ -9,7 +9,7 @@ from natproof_kb.wikidata.facts import Graph
 from natproof_kb.wikidata.paths import START, Edge, Grammar, Path, Paths
 from natproof_plugins.sources.wikidata.linking import DOUBTFUL, Link
 from natproof_plugins.sources.wikidata.properties import DIRECT, IN, IS_A, KIND_OF, PART, Property
-from natproof_plugins.sources.wikidata.vocabulary import FORMER, INSTANCE_OF, PART_OF, SUBCLASS_OF
+from natproof_plugins.sources.wikidata.vocabulary import FORMER, INSIDE, INSTANCE_OF, PART_OF, SUBCLASS_OF
 
 CLASS, WHOLE, MIXED = "class", "whole", "mixed"
 _SOUND = {
@@ -18,8 +18,8 @@ _SOUND = {
     WHOLE: {IN: WHOLE, PART: WHOLE},
 }
 """For each state, the readings that may come next, and the state after each."""
-_EXCLUSIVE_PLACES = (17, 30)
-"""Country and continent. An item with several of them is only partly in each, as France is in Africa."""
+_EXCLUSIVE_PLACES = (17, 30, 131)
+"""Country, continent and region. An item with several is only partly in each, as France is in Africa."""
 _UNFRAMED = 0.6
 
 
@@ -56,14 +56,11 @@ class Hierarchy:
     def _states(self, specific: Link, general: Link) -> dict[str, float]:
         """The kinds of path that fit the words around the two names, and how well."""
         if specific.frame != general.frame:
-            inside = general.frame == "inside" and not specific.frame
+            inside = general.frame == INSIDE and not specific.frame
             return {WHOLE: _UNFRAMED} if inside else {}
         states = {CLASS: 1.0, DIRECT: 1.0, MIXED: 1.0}
         if general.frame:
             states[WHOLE] = 1.0
-        elif not specific.name[0].islower():
-            # What happens in Norway happens in Europe, but Europe does not win when Norway does.
-            states[WHOLE] = DOUBTFUL
         return states
 
     def _trust(self, edge: Edge) -> float:
@@ -73,7 +70,12 @@ class Hierarchy:
         loaded = self._graph.items.load(places)
         self._graph.items.load(kind for place in loaded for kind in self._graph.values(place, INSTANCE_OF))
         present = [place for place in places if not FORMER.has_class_of(self._graph, place)]
-        return confidence if present == [edge.value] else confidence * DOUBTFUL
+        whole = edge.value in present and all(self._nested(edge.value, place) for place in present)
+        return confidence if whole else confidence * DOUBTFUL
+
+    def _nested(self, one: int, other: int) -> bool:
+        """A town may be listed both in its county and in its state."""
+        return one == other or one in self._paths.above(other) or other in self._paths.above(one)
 
     def _show(self, path: Path) -> str:
         steps = (f" → {self._table[edge.prop].label} → {self._graph.show(edge.value)}" for edge in path.edges)

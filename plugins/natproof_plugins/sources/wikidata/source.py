@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from natproof import InputError, NatOp, Progress, Relation
@@ -17,6 +18,7 @@ from natproof_plugins.sources.wikidata import properties as property_table
 from natproof_plugins.sources.wikidata.hierarchy import Hierarchy, grammar
 from natproof_plugins.sources.wikidata.linking import DOUBTFUL, Link, Linker
 from natproof_plugins.sources.wikidata.siblings import Siblings
+from natproof_plugins.sources.wikidata.vocabulary import INSIDE
 
 MAX_EDGES = 10
 _MAX_SECONDS = 86_400
@@ -74,15 +76,30 @@ class Wikidata:
                 self._paths.prepare([*claimed, *cited])
                 self._siblings.prepare(claimed, cited)
 
+    def knows(self, phrase: str) -> bool:
+        with reported():
+            link = self._linker.links[phrase]
+        return link is not None and link.confidence > DOUBTFUL and not link.frame
+
     def relate(self, claim: str, evidence: str) -> Relation | None:
         with reported():
             links = self._linker.links
             if not (claimed := links[claim]) or not (cited := links[evidence]):
                 return None
-            found = self._same(claimed, cited) if claimed.item == cited.item else self._apart(claimed, cited)
+            plain = self._relate(claimed, cited)
+            if claimed.frame or cited.frame or (plain and plain.op in "=<>" and plain.confidence == 1):
+                return plain
+            # What happens in Norway happens in Europe, but Europe does not win when Norway does.
+            placed = self._relate(claimed._replace(frame=INSIDE), cited._replace(frame=INSIDE))
+        if placed and placed.op in "<>" and placed != plain:
+            return replace(placed, places_only=True, otherwise=plain)
+        return plain
+
+    def _relate(self, claim: Link, evidence: Link) -> Relation | None:
+        found = self._same(claim, evidence) if claim.item == evidence.item else self._apart(claim, evidence)
         if found is None:
             return None
-        return Relation(found.op, found.reason, min(found.confidence, claimed.confidence, cited.confidence))
+        return replace(found, confidence=min(found.confidence, claim.confidence, evidence.confidence))
 
     def _same(self, claim: Link, evidence: Link) -> Relation | None:
         # One name on both sides differs only in an article or a plural, which is not Wikidata's to judge.

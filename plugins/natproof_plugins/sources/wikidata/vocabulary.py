@@ -9,6 +9,8 @@ from importlib import resources
 from natproof_kb.wikidata.facts import Graph
 
 INSTANCE_OF, SUBCLASS_OF, PART_OF = 31, 279, 361
+INSIDE = "inside"
+"""The frame of "in" and "part of"."""
 
 _TABLES = tomllib.loads((resources.files(__package__) / "vocabulary.toml").read_text(encoding="utf-8"))
 FUNCTION_WORDS = frozenset(_TABLES["function_words"].split())

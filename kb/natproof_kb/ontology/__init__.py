@@ -1,0 +1,1 @@
+"""Reads ontologies in OBO, OWL and SKOS, and stores them."""
