@@ -7,7 +7,9 @@ from deepeval.errors import MissingTestCaseParamsError
 from deepeval.evaluate import AsyncConfig, DisplayConfig
 from deepeval.test_case import LLMTestCase
 from deepeval.test_case.llm_test_case import RetrievedContextData
+from deepeval.test_run.cache import Cache
 
+from natproof import Engine
 from natproof.formats.records import read_answers
 from natproof_plugins.integrations.deepeval import GroundednessMetric
 
@@ -60,3 +62,11 @@ def test_what_it_saves_is_read(engine, form):
     [*_, last], [checked] = read_answers(path), engine.verify_many([sourced])
     assert [(p.title, p.text) for p in last.contexts] == [("a.md", "One.\nTwo."), (None, "Three.")]
     assert checked.evidence == last.contexts
+
+
+def test_the_cache_tells_apart_metrics_that_may_score_differently(engine):
+    plain, same = GroundednessMetric(engine=engine), GroundednessMetric(engine=engine)
+    cited = GroundednessMetric(engine=engine, citations=True)
+    other = GroundednessMetric(engine=Engine("symbolic", without=["wordnet"]))
+    saved = Cache.create_metric_configuration(plain)
+    assert [Cache.same_metric_configs(each, saved) for each in (same, cited, other)] == [True, False, False]

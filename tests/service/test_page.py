@@ -190,3 +190,18 @@ def test_a_file_that_is_too_large_is_not_attached(page):
         "big.txt has 0.16 MB, and this service takes files of up to 0.15"
     )
     expect(page.locator("#attached")).to_be_empty()
+
+
+def test_sources_are_numbered_and_citations_checked(page):
+    attach(page, "a.txt", b"Rex is a poodle.")
+    expect(page.locator("#attached li")).to_have_count(1)
+    attach(page, "a.txt", b"Tom is a cat.")
+    expect(page.locator("#attached li")).to_contain_text(["[1] a.txt", "[2] a (2).txt"])
+    expect(page.locator("#fault")).to_contain_text("a.txt was attached already")
+    ask(page, "Rex is a dog [1]. Tom is a cat [1]. Rex is a poodle [7].", "")
+    marked = page.locator(".np-checked a")
+    expect(marked).to_have_count(3)
+    assert [each.get_attribute("data-status") for each in marked.all()] == ["supported", *["unsupported"] * 2]
+    ask(page, "Ana sings [2]. Tom is a cat [4].", "[1] It rained.\n[2] Ana sings.")
+    expect(page.locator("#attached li")).to_contain_text(["[3] a.txt", "[4] a (2).txt"])
+    expect(page.locator(".np-checked a[data-status=supported]")).to_have_count(2)

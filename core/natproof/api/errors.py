@@ -3,9 +3,14 @@
 import shlex
 import sys
 
+from natproof.api.credentials import masked
+
 
 class NatproofError(Exception):
     """The base of every expected failure. The command line prints it without a traceback."""
+
+    def __str__(self) -> str:
+        return masked(super().__str__())
 
 
 class InputError(NatproofError, ValueError):

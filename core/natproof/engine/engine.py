@@ -78,10 +78,15 @@ class Engine:
         made: tuple[str, Any] = ("", None) if prover is None else assembly.make("prover", prover)
         self.prover_name, self.prover = made
         assembly.finish()
+        self._assembly = assembly
         self._proposer = Proposer(self.prover_name, self.prover)
         self._documents = DocumentCache(self.analyzer)
         # Plugins need not be written for threads, so only one thread at a time is inside them.
         self._lock = threading.RLock()
+
+    def digest(self) -> str:
+        """A key for a cache of results. It differs between engines that may give different ones."""
+        return self._assembly.digest
 
     def prove(self, claim: str, evidence: EvidenceLike = (), *, question: str | None = None) -> Result:
         """Prove one claim. Raises `InputError` or `PluginError` where `prove_many` gives a `Failure`."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +12,7 @@ from io import FileIO
 from pathlib import Path
 
 from natproof.api.errors import InputError
+from natproof.files.locks import try_lock
 
 _PREFIX = ".natproof-draft-"
 # A draft's owner locks this file and then writes to it. The system frees the lock when the owner dies.
@@ -32,8 +32,8 @@ def draft_folder(output: str | os.PathLike[str]) -> Iterator[Path]:
         with FileIO(folder / _LOCK, "w") as lock:
             # Where files cannot be locked, this one stays empty and the draft is never taken for dead.
             with suppress(OSError):
-                _lock(lock)
-                lock.write(b"natproof\n")
+                if try_lock(lock):
+                    lock.write(b"natproof\n")
             yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
@@ -56,21 +56,6 @@ def _clear_dead_drafts(parent: Path) -> None:
 def _is_dead(folder: Path) -> bool:
     try:
         with FileIO(folder / _LOCK, "r+") as lock:
-            if not os.fstat(lock.fileno()).st_size:
-                return False
-            _lock(lock)
+            return bool(os.fstat(lock.fileno()).st_size and try_lock(lock))
     except OSError:
         return False
-    return True
-
-
-def _lock(file: FileIO) -> None:
-    """Raises `OSError` if another holds the lock."""
-    if sys.platform == "win32":
-        import msvcrt
-
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

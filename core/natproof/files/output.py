@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import json
 import os
+import shutil
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import reduce
+from operator import or_
 from pathlib import Path
 
 from natproof.api.errors import InputError
@@ -43,10 +47,31 @@ def replacing(path: PathLike) -> Iterator[Path]:
         if target.is_dir() != draft.is_dir() and target.exists():
             kind = "a folder" if target.is_dir() else "a file"
             raise InputError(f"cannot write {path}: it is {kind}; choose another name")
+        keep_access(target, draft)
         if target.is_dir():
             keep_if_killed(scratch)
             target.rename(scratch / "old")
         os.replace(draft, target)
+
+
+def keep_access(old: Path, new: Path, *, writable: bool = False) -> None:
+    """Let nobody read `new` who could not read `old`, whose place it is to take, if there is one."""
+    if not old.exists():
+        return
+    status = old.stat()
+    mode = stat.S_IMODE(status.st_mode) | stat.S_IWUSR * writable
+    if status.st_gid != new.stat().st_gid:
+        try:
+            shutil.chown(new, group=status.st_gid)
+        except OSError:
+            mode &= ~stat.S_IRWXG
+    if modes := [path.stat().st_mode for path in old.rglob("*") if path.is_file()]:
+        allowed = reduce(or_, modes, stat.S_IRWXU)
+        for path in filter(Path.is_file, new.rglob("*")):
+            path.chmod(stat.S_IMODE(path.stat().st_mode & allowed))
+    # Some file systems, such as a camera card's, have one mode for all files and refuse any other.
+    with suppress(PermissionError):
+        new.chmod(mode)
 
 
 def _refuse_inputs(path: PathLike) -> None:

@@ -31,6 +31,10 @@ _NOT_UTF8 = {
     (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "a workbook, an office document or a zip archive",
     (b"%PDF-",): "a PDF",
 }
+# PNG, JPEG, GIF, TIFF, WebP, HEIC and AVIF, and BMP.
+_PICTURE = re.compile(
+    rb"(?s)\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|mif1|avif)|BM....\0\0\0\0"
+)
 
 
 class Line(NamedTuple):
@@ -171,6 +175,10 @@ def _decoded(file: Any, path: PathLike) -> Iterator[io.TextIOWrapper]:
     for starts, kind in _NOT_UTF8.items():
         if file.peek(5).startswith(starts):
             raise InputError(f"{name_of(path)} is {kind}; {_RESAVE}")
+    if _PICTURE.match(file.peek(12)):
+        raise InputError(
+            f"{name_of(path)} is a picture, and natproof reads only text; give the text, as from OCR"
+        )
     # Undecodable bytes are carried along so that they cost only the line that holds them.
     text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape", newline="")
     try:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import hashlib
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from natproof.api.analysis import Analysis, Analyzer, AnalyzerExtras, Sentence
+from natproof.api.credentials import masked_settings
 from natproof.api.errors import InputError, PluginError, blame
 from natproof.api.sources import Selected, Source
+from natproof.files.fingerprints import fingerprint
 from natproof.loading.registry import Kind, Registry, installed, require_methods, split_spec
 from natproof.loading.settings import by_plugin
 
@@ -21,15 +25,19 @@ class Assembly:
         self._registry = registry
         self._settings = by_plugin(settings)
         self._made: list[str] = []
+        self._choices: list[str] = []
 
     def make(self, kind: Kind, choice: object) -> tuple[str, Any]:
         """The bare name and the plugin, for `NAME[:LOCATION]` or an object that is one already."""
         if not isinstance(choice, str):
             name = type(choice).__name__.lower()
             require_methods(kind, name, choice)
+            # Nothing says what a ready-made object holds, so it is like no other.
+            self._choices.append(f"{name}:{os.urandom(8).hex()}")
             return name, choice
         name, _ = split_spec(choice)
         self._made.append(name)
+        self._choices.append(choice)
         return name, self._registry.create(kind, choice, self._settings.get(name))
 
     def sources(self, named: Iterable[str | Source], without: Iterable[str]) -> tuple[Selected, ...]:
@@ -47,6 +55,17 @@ class Assembly:
 
     def analyzer(self, choice: str | Analyzer) -> Analyzer:
         return _NamedAnalyzer(*self.make("analyzer", choice))
+
+    @cached_property
+    def digest(self) -> str:
+        """Differs if a plugin, its version, a setting or a file that either names does."""
+        settings = masked_settings(self._settings)
+        locations = [split_spec(choice)[1] for choice in self._choices]
+        paths = [*locations, *(value for group in settings.values() for value in group.values())]
+        files = [fingerprint(str(path)) for path in paths if path]
+        versions = sorted(e.version for e in self._registry.entries.values() if e.name in self._made)
+        described = masked_settings(self._choices), settings, files, versions
+        return hashlib.sha256(ascii(described).encode()).hexdigest()[:12]
 
     def finish(self) -> None:
         """Refuse settings that no selected plugin received."""

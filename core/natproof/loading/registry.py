@@ -16,6 +16,7 @@ from typing import Any, Literal, get_args
 import pluggy
 
 from natproof.api import hooks
+from natproof.api.credentials import remember
 from natproof.api.errors import PluginError, blame
 from natproof.loading.settings import arguments
 from natproof.logic.arithmetic import Compute
@@ -62,6 +63,7 @@ class Entry:
             raise blame(f"loading {self} from {self.package}", error) from error
 
     def create(self, location: str | None = None, settings: Mapping[str, object] | None = None) -> Any:
+        remember(location, {})
         factory = self.factory()
         positional = () if location is None else (location,)
         keywords = arguments(self.name, factory, settings or {})

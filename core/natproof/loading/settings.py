@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from natproof.api.credentials import remember
 from natproof.api.errors import InputError
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "1": True}
@@ -28,6 +29,7 @@ def arguments(name: str, function: Callable[..., object], settings: Mapping[str,
     """Check each key against the function's parameters, and read text as the parameter's type."""
     if not settings:
         return {}
+    remember(None, settings)
     parameters = inspect.signature(function).parameters.values()
     known = {p.name: p for p in parameters if p.kind in (p.KEYWORD_ONLY, p.POSITIONAL_OR_KEYWORD)}
     takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters)

@@ -22,7 +22,10 @@ class GroundednessMetric(BaseMetric):  # type: ignore[misc]
     # deepeval copies a metric by passing its attributes to `__init__`, so each is named as its argument.
     def __init__(self, threshold: float = 1.0, engine: Engine | None = None, citations: bool = False) -> None:
         self.threshold, self.engine, self.citations = threshold, engine or engine_for(), citations
-        self.include_reason, self.evaluation_model = True, f"natproof {self.engine.prover_name}"
+        self.include_reason = True
+        # deepeval's cache compares a fixed list of attributes, so all that changes a score goes in this one.
+        model = f"natproof {self.engine.prover_name} {self.engine.digest()}"
+        self.evaluation_model = f"{model}, with citations" if citations else model
 
     @property
     def __name__(self) -> str:

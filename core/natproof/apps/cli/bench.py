@@ -12,6 +12,7 @@ import click
 from rich import box
 from rich.table import Column, Table
 
+from natproof.api.result import Failure
 from natproof.apps.cli.exits import SOME_FAILED, say
 from natproof.apps.cli.options import field_option, recipe_options
 from natproof.apps.cli.progress import progress
@@ -104,6 +105,9 @@ def command(
                 files, systems, results, by=by, columns=columns, limit=limit, seed=seed, progress=report
             )
         for run in (run for run in comparison.runs if run.name in kept):
+            if kept[run.name].exists() and all(isinstance(each, Failure | None) for each in run.outcomes):
+                say(f"Warning: no row succeeded, so {kept[run.name]} is kept as it was")
+                continue
             with replacing(kept[run.name]) as draft, draft.open("w", encoding="utf-8") as lines:
                 lines.writelines(json_line(outcome.to_dict()) for outcome in run.outcomes if outcome)
         if page:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
@@ -24,7 +25,9 @@ def key_values(ctx: click.Context, parameter: click.Parameter, pairs: Iterable[s
     for pair in pairs:
         key, equals, value = pair.partition("=")
         if not key or not equals:
-            raise click.BadParameter(f"write {parameter.metavar}, not {pair!r}")
+            # Only its start is quoted, since the rest may be a key.
+            start = re.sub(r"(?s)([^\w.-]).+", r"\1…", pair)
+            raise click.BadParameter(f"write {parameter.metavar}, not {start!r}")
         found[key] = value
     return found
 

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from natproof.api.credentials import masked_settings
 from natproof.api.errors import InputError, PluginError
 from natproof.api.problem import Progress
 from natproof.api.result import Failure
@@ -93,7 +94,7 @@ def _run(
         for at, row in enumerate(claims.rows)
     ]
     changes = stability([(outcomes[at], next(remaining)) for at in distracted]) if distracted else None
-    settings = {"kind": system.kind, **system.recipe.to_dict()}
+    settings = {"kind": system.kind, **masked_settings(system.recipe.to_dict())}
     return Run(system.name, outcomes, settings, cost, changes, system.ablates), list(remaining)
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, Literal
 
+from natproof.api.credentials import masked
 from natproof.api.errors import InputError, blame
 from natproof.api.problem import Baseline
 from natproof.api.result import Failure
@@ -67,9 +68,13 @@ def plan(
     registry = installed()
     for source in (*recipe.sources, *recipe.without):
         registry.find("source", split_spec(source)[0])
-    whole = [System(spec, "prover", replace(recipe, prover=spec)) for spec in dict.fromkeys(provers)]
+    whole = [System(masked(spec), "prover", replace(recipe, prover=spec)) for spec in dict.fromkeys(provers)]
     whole += [
-        System(f"{spec} (baseline)" if spec in provers else spec, "baseline", replace(recipe, prover=spec))
+        System(
+            masked(f"{spec} (baseline)" if spec in provers else spec),
+            "baseline",
+            replace(recipe, prover=spec),
+        )
         for spec in dict.fromkeys(baselines)
     ]
     for system in whole:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import hashlib
+import json
+import secrets
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
+from natproof.api.credentials import masked_settings
 from natproof.apps.running.recipe import Recipe
 from natproof.engine.engine import DEFAULT_RETRIEVER
+from natproof.files.fingerprints import fingerprint
 from natproof.loading.assembly import DEFAULT_SOURCES
 from natproof.loading.registry import Kind, installed, split_spec
 
-# A file's size and this much of each end stand for it, so that a huge one is not read twice.
-_END_BYTES = 8 << 20
+_SEAL = "credentials hash"
 
 
 def identity(file: str, recipe: Recipe, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -25,7 +27,7 @@ def identity(file: str, recipe: Recipe, options: Mapping[str, Any]) -> dict[str,
     retriever = recipe.retriever or DEFAULT_RETRIEVER
     retriever = f"{retriever}:{recipe.index}" if recipe.index else recipe.retriever or ""
     return {
-        "input": _fingerprint(file) if file != "-" else None,
+        "input": fingerprint(file) if file != "-" else None,
         "prover": _plugin("prover", recipe.prover),
         "sources": [_plugin("source", spec) for spec in sources if split_spec(spec)[0] not in dropped],
         "settings": recipe.settings,
@@ -35,13 +37,28 @@ def identity(file: str, recipe: Recipe, options: Mapping[str, Any]) -> dict[str,
     }
 
 
+def sealed(described: Mapping[str, Any], salt: str = "") -> dict[str, Any]:
+    """As it may be saved. A salted, slow hash stands for its credentials, so that a change still shows."""
+    shown: dict[str, Any] = masked_settings(described)
+    if hidden := {name: value for name, value in described.items() if value != shown[name]}:
+        salt, text = salt or secrets.token_hex(16), json.dumps(hidden, sort_keys=True)
+        digest = hashlib.scrypt(text.encode(), salt=salt.encode(), n=1 << 14, r=8, p=1, dklen=16)
+        shown[_SEAL] = f"{salt}:{digest.hex()}"
+    return shown
+
+
 def difference(saved: Mapping[str, Any], now: Mapping[str, Any]) -> str | None:
+    """`saved` is sealed, unless it has no credentials or an earlier release wrote them in clear."""
+    now = sealed(now, str(saved[_SEAL]).partition(":")[0]) if _SEAL in saved else now
     for name in {**now, **saved}:
         was, value = saved.get(name), now.get(name)
         if name == "input" and was != value and None not in (was, value):
             return "it was made from other input"
         if name != "input" and (was or None) != (value or None):
-            return f"it was made with {name} {_shown(was)}, not {_shown(value)}"
+            was, value = _shown(masked_settings(was)), _shown(masked_settings(value))
+            if name == _SEAL or was == value:
+                return "it was made with another key, token or password in its settings"
+            return f"it was made with {name} {was}, not {value}"
     return None
 
 
@@ -52,24 +69,5 @@ def _shown(value: object) -> str:
 def _plugin(kind: Kind, spec: str) -> str:
     name, location = split_spec(spec)
     entry = installed().find(kind, name)
-    held = "" if location is None else f":{_fingerprint(location) or location}"
+    held = "" if location is None else f":{fingerprint(location) or location}"
     return f"{name}{held} ({entry.package} {entry.version})"
-
-
-def _fingerprint(location: str) -> str | None:
-    """`None` for what is neither a file nor a folder: a pipe, a URL or a model's name."""
-    root = Path(location)
-    try:
-        # Hidden files are locks and the like, which come and go while a store is read.
-        files = [root] if root.is_file() else sorted(p for p in root.rglob("[!.]*") if p.is_file())
-    except OSError:
-        return None
-    digest = hashlib.sha256()
-    for path in files:
-        size = path.stat().st_size
-        digest.update(f"{path.relative_to(root)} {size}\n".encode(errors="replace"))
-        with path.open("rb") as file:
-            digest.update(file.read(_END_BYTES))
-            file.seek(max(file.tell(), size - _END_BYTES))
-            digest.update(file.read(_END_BYTES))
-    return f"content-{digest.hexdigest()[:16]}" if files else None

@@ -21,7 +21,7 @@ from natproof.apps.running.pool import WorkerPool, in_order
 from natproof.apps.running.recipe import Recipe
 from natproof.apps.running.tasks import Proving, Task
 from natproof.files.inputs import protect, refuse_overwriting
-from natproof.files.text import read_lines
+from natproof.files.text import name_of, read_lines
 
 _log = logging.getLogger("natproof")
 _FAILURES_SHOWN = 10
@@ -60,14 +60,22 @@ class Job:
                 for batch, done in outputs:
                     journal.write(batch, done)
                     progress("proving", journal.checkpoint.rows, self.limit)
-            journal.finish()
+            if not journal.would_lose_results:
+                journal.finish()
         except BaseException:
             if journal.abandon():
                 _log.warning("the results so far are in %s; add --resume to go on", journal.partial)
             raise
+        if journal.would_lose_results and not journal.checkpoint.rows:
+            raise InputError(f"no row was read from {name_of(self.file)}, so {output} is kept as it was")
         if self.watch:
-            for _, line in read_lines(journal.output, sys.maxsize):
+            for _, line in read_lines(
+                journal.partial if journal.would_lose_results else journal.output, sys.maxsize
+            ):
                 self.watch(line)
+        if journal.would_lose_results:
+            journal.withdraw()
+            _log.warning("every row failed, so %s is kept as it was", output)
         return Counter(journal.checkpoint.counts)
 
     def _stream(self, device: Path | None, progress: Progress) -> Counter[str]:

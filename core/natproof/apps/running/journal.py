@@ -11,7 +11,6 @@ import json
 import logging
 import os
 import re
-import sys
 import time
 import zlib
 from collections import Counter
@@ -25,11 +24,12 @@ from typing import Any
 
 from natproof.api.errors import InputError
 from natproof.api.problem import Progress
-from natproof.apps.running.batches import Batch, Output, checksum
-from natproof.apps.running.identity import difference
+from natproof.apps.running.batches import FAILED, Batch, Output, checksum
+from natproof.apps.running.identity import difference, sealed
 from natproof.apps.running.tasks import Task
 from natproof.files.inputs import refuse_overwriting
-from natproof.files.output import replacing
+from natproof.files.locks import try_lock
+from natproof.files.output import keep_access, replacing
 
 FORMAT = 1
 _SECONDS_BETWEEN_SAVES = 1.0
@@ -48,6 +48,10 @@ class Checkpoint:
     size_crc: int = 0
     counts: dict[str, int] = field(default_factory=dict)
 
+    @property
+    def successes(self) -> int:
+        return self.rows - self.counts.get(FAILED, 0)
+
 
 class Journal:
     """Touches no file until the first lines are written."""
@@ -59,11 +63,13 @@ class Journal:
         if not os.access(self.output.parent, os.W_OK):
             raise InputError(f"cannot write {output}: its folder does not exist or is read-only")
         self.partial, self._record = (Path(f"{self.output}.{end}") for end in ("partial", "run"))
-        self._task, self._identity = task, identity
+        self._task, self._identity, self._sealed = task, identity, sealed(identity)
         self._file: FileIO | None = None
         self._saved_at = 0.0
         self.checkpoint = self._resumed() if resume else self._fresh()
         self._refuse_others_files(output)
+        self._older_record = self._record.read_bytes() if self._record.exists() else b""
+        self._replaces_results = self._holds_results()
 
     def skip(self, rows: Iterator[Any], progress: Progress) -> None:
         """Pass over the rows that are done, making sure that they are the same rows."""
@@ -95,9 +101,27 @@ class Journal:
         if time.monotonic() - self._saved_at >= _SECONDS_BETWEEN_SAVES:
             self._save(file)
 
+    @property
+    def would_lose_results(self) -> bool:
+        """Whether finishing would put nothing, or only failures, in the place of an older output."""
+        return self._replaces_results and not self.checkpoint.successes
+
+    def withdraw(self) -> None:
+        """Leave the older output and its record as they were."""
+        if self._file is None:
+            return
+        self._file.close()
+        self.partial.unlink()
+        if self._older_record:
+            with replacing(self._record) as draft:
+                draft.write_bytes(self._older_record)
+        else:
+            self._record.unlink()
+
     def finish(self) -> None:
         with self._file or self._begin() as file:
             self._save(file, finished=True)
+        keep_access(self.output, self.partial)
         os.replace(self.partial, self.output)
 
     def abandon(self) -> bool:
@@ -121,6 +145,13 @@ class Journal:
                     "remove it, or choose another output"
                 )
 
+    def _holds_results(self) -> bool:
+        with suppress(InputError):
+            _, finished, checkpoint = self._load()
+            if finished and not checkpoint.successes:
+                return False
+        return self.output.exists() and self.output.stat().st_size > 0
+
     def _encode(self, text: str) -> bytes:
         # Gzip members may follow one another, so each batch is one and the file can be cut between them.
         return gzip.compress(text.encode(), 6, mtime=0) if self.output.suffix == ".gz" else text.encode()
@@ -129,10 +160,11 @@ class Journal:
         if self.checkpoint.rows and not self.partial.exists():
             os.replace(self.output, self.partial)
         file = FileIO(self.partial, "a")
-        if not _lock(file):
+        if try_lock(file) is False:
             file.close()
             raise InputError(f"another run is writing {self.partial}; wait for it, or choose another output")
         self._file = file
+        keep_access(self.output, self.partial, writable=True)
         self._save(file)
         file.truncate(self.checkpoint.size)
         self._saved_at = 0.0
@@ -142,7 +174,7 @@ class Journal:
         os.fsync(file.fileno())
         record = {
             "format": FORMAT,
-            "run": self._identity,
+            "run": self._sealed,
             "finished": finished,
             "mark": asdict(self.checkpoint),
         }
@@ -205,15 +237,3 @@ def _crc_of_start(path: Path, size: int) -> int | None:
         while size and (block := file.read(min(size, 1 << 20))):
             crc, size = zlib.crc32(block, crc), size - len(block)
     return None if size else crc
-
-
-def _lock(file: FileIO) -> bool:
-    """False if another process holds the file. Where files cannot be locked, it is taken to be free."""
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:
-            return not isinstance(error, BlockingIOError)
-    return True

@@ -23,6 +23,8 @@ from natproof.apps.running.pool import WorkerDied
 from natproof.apps.running.replies import Reply
 
 _SECONDS_TO_EXIT = 5
+# SIGKILL, for which Python has no name on Windows.
+_KILLED = 9
 
 
 def thread_share(workers: int) -> int:
@@ -113,7 +115,7 @@ def _exported(variables: Mapping[str, str]) -> Iterator[None]:
 def _ending(status: int | None) -> str:
     if status is None or status >= 0:
         return f"it exited with status {status}"
-    hint = ", as when memory runs out" if -status == signal.SIGKILL else ""
+    hint = ", as when memory runs out" if -status == _KILLED else ""
     return f"it got signal {-status}, {signal.strsignal(-status)}{hint}"
 
 

@@ -5,6 +5,7 @@ import inspect
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib.metadata import version
 from typing import Annotated, Any, Literal
 
@@ -18,6 +19,7 @@ from natproof.api.problem import Progress
 from natproof.api.result import Failure
 from natproof.apps.service import errors, schemas
 from natproof.apps.service.limits import LimitMiddleware, Limits
+from natproof.apps.service.uploads import UploadReader
 from natproof.apps.service.work import Batcher, in_thread
 from natproof.engine.engine import Engine
 from natproof.engine.verification import Verification
@@ -52,6 +54,7 @@ def create_app(engines: Sequence[Engine], limits: Limits) -> FastAPI:
     loaded = {engine.prover_name: engine for engine in engines}
     batchers = {engine: Batcher(engine) for engine in engines}
     threads = ThreadPoolExecutor(limits.queue, "natproof-request")
+    uploads = UploadReader()
     about = schemas.Health(
         status="ok",
         version=version("natproof"),
@@ -70,11 +73,15 @@ def create_app(engines: Sequence[Engine], limits: Limits) -> FastAPI:
             raise InputError(f"prover {prover!r:.80} is not loaded; choose from: {', '.join(loaded)}")
         return loaded[prover] if prover else engines[0]
 
-    def evidence_of(request: schemas.EvidenceRequest) -> tuple[Passage, ...]:
-        given = read_evidence(request.model_dump(include={"evidence"})["evidence"])
-        passages = (*given, *(file.passage() for file in request.files))
-        limits.check_evidence(passages)
-        return passages
+    async def evidence_of(request: schemas.EvidenceRequest) -> tuple[Passage, ...]:
+        files = await uploads.read([file.upload() for file in request.files])
+
+        def checked() -> tuple[Passage, ...]:
+            passages = (*read_evidence(request.model_dump(include={"evidence"})["evidence"]), *files)
+            limits.check_evidence(passages)
+            return passages
+
+        return await in_thread(threads, checked)
 
     @app.post("/prove", response_model=schemas.Result, responses=_or("text/html"), operation_id="prove")
     async def prove(request: schemas.ProveRequest, form: ProveFormat = "json") -> Response:
@@ -82,7 +89,8 @@ def create_app(engines: Sequence[Engine], limits: Limits) -> FastAPI:
         batcher = batchers[choose(request.prover)]
         fields = request.model_dump(exclude={"evidence", "files"})
         async with limits.timing():
-            row = await in_thread(threads, lambda: Row.read(fields | {"evidence": evidence_of(request)}, 1))
+            fields["evidence"] = await evidence_of(request)
+            row = await in_thread(threads, lambda: Row.read(fields, 1))
             outcome = await batcher.prove(row)
         if isinstance(outcome, Failure):
             raise (InputError if outcome.bad_input else PluginError)(outcome.error)
@@ -101,12 +109,12 @@ def create_app(engines: Sequence[Engine], limits: Limits) -> FastAPI:
         engine = choose(request.prover)
 
         async def verified(show: Callable[[Verification], str], progress: Progress | None = None) -> str:
-            def work() -> str:
+            def work(evidence: Sequence[Passage]) -> str:
                 options: dict[str, Any] = request.model_dump(include={"question", "citations"})
-                return show(engine.verify(request.text, evidence_of(request), progress=progress, **options))
+                return show(engine.verify(request.text, evidence, progress=progress, **options))
 
             async with limits.timing():
-                return await in_thread(threads, work)
+                return await in_thread(threads, partial(work, await evidence_of(request)))
 
         if form == "progress":
             lines = _progress_lines(lambda progress: verified(claim_or_answer_fragment, progress))

@@ -11,8 +11,7 @@ from natproof.api import limits
 from natproof.api.analysis import ContextKind
 from natproof.api.errors import InputError
 from natproof.engine.verification import Status
-from natproof.evidence.documents import read_file
-from natproof.logic import proof
+from natproof.files.text import Upload
 from natproof.logic.automaton import State, Verdict
 from natproof.logic.natop import NatOp
 
@@ -50,12 +49,12 @@ class File(_Request):
     )
     content: str = Field(description="The file's bytes, in base64.")
 
-    def passage(self) -> proof.Passage:
+    def upload(self) -> Upload:
         try:
             content = base64.b64decode("".join(self.content.split()), validate=True)
         except ValueError:
             raise InputError(f"the content of {self.name} is not base64") from None
-        return read_file(self.name, content)
+        return Upload(self.name, content)
 
 
 class EvidenceRequest(_Request):

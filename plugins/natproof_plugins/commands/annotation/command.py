@@ -99,6 +99,8 @@ def annotate(
                 if "error" in outcome and rows["failed"] == 1:
                     say(f"Row {outcome['id']} failed: {outcome['error']}")
             report("annotating", done, limit)
+        if not rows["proved"] and paths["proofs"].is_file() and paths["proofs"].stat().st_size:
+            raise InputError(f"no row was proved, so {paths['proofs']} is kept as it was")
     _summarise(rows, stages, paths["aside"])
     if rows["failed"]:
         raise click.exceptions.Exit(SOME_FAILED)

@@ -58,7 +58,18 @@ function refresh() {
   state.textContent = running ? "Checking…" : said ?? "";
   byId("check").setAttribute("aria-disabled", running !== null);
   byId("cancel").hidden = running === null;
+  const before = pasted().length;
+  byId("numbers").textContent = before > 1 ? `It is [1] to [${before}].` : before && files.length ? "It is [1]." : "";
+  attached.querySelectorAll("b").forEach((number, at) => (number.textContent = `[${before + at + 1}] `));
   byId("example").hidden = files.length > 0 || Object.values(fields).some((field) => field.value);
+}
+
+// Pasted evidence is one source, unless its lines number several as [1], [2] and so on.
+function pasted() {
+  const text = fields.evidence.value;
+  const parts = text.trim().split(/^(?=\[\d+\])/m);
+  const numbered = parts.every((part, at) => part.startsWith(`[${at + 1}]`));
+  return numbered ? parts.map((part) => part.replace(/^\[\d+\]:?\s*/, "")) : text.trim() ? [text] : [];
 }
 
 function changed() {
@@ -73,7 +84,7 @@ function attach(list) {
     const remove = element("button", { type: "button", textContent: "✕", ariaLabel: `Remove ${file.name}` });
     remove.addEventListener("click", () => attach(files.filter((other) => other !== file)));
     const item = element("li");
-    item.append(element("bdi", { textContent: file.name }), remove);
+    item.append(element("b"), element("bdi", { textContent: file.name }), remove);
     return item;
   }));
   refresh();
@@ -88,6 +99,12 @@ function encoded(file) {
   });
 }
 
+// The ending is kept, since it gives the format.
+function unused(name, copy = 1) {
+  const tried = copy === 1 ? name : name.replace(/(\.[^.]*(\.gz)?)?$/i, ` (${copy})$&`);
+  return files.some((file) => file.name === tried) ? unused(name, copy + 1) : tried;
+}
+
 async function add(chosen) {
   complain(null);
   const most = bodyBytes * 3 / 4;  // Base64 makes four bytes of three.
@@ -98,7 +115,9 @@ async function add(chosen) {
     }
     try {
       const added = await encoded(file);
-      attach([...files.filter(({ name }) => name !== added.name), added]);
+      const name = unused(added.name);
+      if (name !== added.name) complain(`${added.name} was attached already, so this one is called ${name}. Remove either if you meant to replace it.`);
+      attach([...files, { ...added, name }]);
     } catch {
       complain(`${file.name} could not be read.`);
     }
@@ -153,10 +172,12 @@ async function checkWith(prover, body, signal) {
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (running) return;
-  const { text, question, evidence, provers: chosen } = input();
+  const { text, question, provers: chosen } = input();
   complain(chosen.length ? null : "Tick at least one prover.");
   if (!chosen.length) return;
-  const body = { text, files, ...(question.trim() && { question }), ...(evidence.trim() && { evidence }) };
+  const evidence = pasted();
+  const citations = evidence.length + files.length > 0;
+  const body = { text, files, evidence, citations, ...(question.trim() && { question }) };
   const { signal } = (running = new AbortController());
   shown = { signature: signature() };
   results.replaceChildren();
