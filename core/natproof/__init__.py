@@ -46,6 +46,7 @@ from natproof.logic.proof import (
     Proof,
     Span,
     Step,
+    Usage,
 )
 from natproof.logic.search import Candidate, best_routes
 from natproof.render import notebook as _notebook  # noqa: F401
@@ -105,6 +106,7 @@ __all__ = [
     "TermSource",
     "Token",
     "UnavailableError",
+    "Usage",
     "Verdict",
     "Verification",
     "best_routes",

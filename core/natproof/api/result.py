@@ -13,7 +13,7 @@ from natproof.api.errors import InputError, NatproofError, UnavailableError
 from natproof.api.places import deciding_step, file_places
 from natproof.logic.automaton import Verdict
 from natproof.logic.checker import Checked
-from natproof.logic.proof import Computed, Fact, Figure, Operand, Passage, Span, Step
+from natproof.logic.proof import Computed, Fact, Figure, Operand, Passage, Span, Step, Usage
 
 FORMAT = 1
 
@@ -25,6 +25,7 @@ class Result:
     `support` is the probability that the claim is supported. It is `None` only in a result saved without one.
     `scope` has the question, headings, lead-ins and labels that the claim was read under.
     `facts` has each answer of a source that the proofs, or the prover's model, used.
+    `usage` is what the prover asked of a model for this claim, if it reports that.
     """
 
     id: Any
@@ -38,6 +39,7 @@ class Result:
     conflict: Checked | None = None
     support: float | None = None
     facts: tuple[Fact, ...] = field(default=(), kw_only=True)
+    usage: Usage | None = field(default=None, kw_only=True)
     scope: tuple[Scope, ...] = field(default=(), kw_only=True)
 
     @property
@@ -66,6 +68,8 @@ class Result:
         }
         if self.facts:
             record["facts"] = [fact._asdict() | {"op": fact.op.value} for fact in self.facts]
+        if self.usage:
+            record["usage"] = self.usage._asdict()
         if self.label is not None:
             record["label"] = self.label.value if isinstance(self.label, Verdict) else self.label
         if self.conflict:

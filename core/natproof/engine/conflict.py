@@ -14,7 +14,7 @@ from natproof.api.problem import Problem
 from natproof.engine.conjunction import end_state
 from natproof.engine.proposals import Proposer
 from natproof.logic.automaton import State
-from natproof.logic.proof import Fact, Proof, Span
+from natproof.logic.proof import Fact, Proof, Span, Usage
 from natproof.logic.words import words
 
 _MOST_RIVALS = 4
@@ -24,10 +24,14 @@ _CONTESTED = 0.5
 
 
 class Sides(NamedTuple):
-    """The proof to report and, if the evidence conflicts, one of the opposite verdict."""
+    """The proof to report and, if the evidence conflicts, one of the opposite verdict.
+
+    `usage` counts every proof that was tried, reported or not.
+    """
 
     proof: Proof
     opposite: Proof | None = None
+    usage: Usage | None = None
 
     @property
     def facts(self) -> list[Fact]:
@@ -46,13 +50,15 @@ def _weigh(proof: Proof | PluginError, again: Sequence[Proof | PluginError]) -> 
     """The refutation is reported whichever was found first, so the evidence's order decides nothing."""
     if isinstance(proof, PluginError):
         return proof
+    usage = Usage.total(each.usage for each in (proof, *again) if isinstance(each, Proof))
     for second in again:
         if isinstance(second, PluginError):
             return second
         by_state = {end_state(proof): proof, end_state(second): second}
         if by_state.keys() == {State.S, State.R} and min(proof.confidence, second.confidence) >= _SURE:
-            return Sides(replace(by_state[State.R], confidence=_CONTESTED, support=None), by_state[State.S])
-    return Sides(proof)
+            refutation = replace(by_state[State.R], confidence=_CONTESTED, support=None)
+            return Sides(refutation, by_state[State.S], usage)
+    return Sides(proof, usage=usage)
 
 
 def _try_rivals(problem: Problem, proof: Proof | PluginError) -> list[Problem]:

@@ -34,7 +34,7 @@ from natproof.loading.registry import Registry, installed
 from natproof.logic.automaton import Verdict
 from natproof.logic.checker import Checked, ProofError, check
 from natproof.logic.natop import NatOp
-from natproof.logic.proof import Mutation, Proof
+from natproof.logic.proof import Mutation, Proof, Usage
 from natproof.logic.words import has_words
 
 EvidenceLike = Any
@@ -224,6 +224,7 @@ class Engine:
             if isinstance(each, NatproofError):
                 return each
             sides.append(each)
+        usage = Usage.total(each.usage for each in sides)
 
         def joined(proofs: Iterable[Proof]) -> tuple[Proof, Checked]:
             written = [replace(proof, mutations=as_written(proof.mutations, parts)) for proof in proofs]
@@ -253,6 +254,7 @@ class Engine:
             support_of(whole),
             scope=restated.scope,
             facts=tuple(dict.fromkeys(fact for each in sides for fact in each.facts)),
+            usage=usage,
         )
 
 

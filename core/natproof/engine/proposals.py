@@ -10,7 +10,7 @@ from natproof.api.errors import InputError, PluginError, RefusedInput, blame
 from natproof.api.problem import Problem, Prover
 from natproof.api.stopping import checkpoint
 from natproof.logic.natop import NatOp
-from natproof.logic.proof import Computed, Fact, Mutation, Operand, Proof, Span
+from natproof.logic.proof import Computed, Fact, Mutation, Operand, Proof, Span, Usage
 
 
 class Proposer:
@@ -46,6 +46,8 @@ class Proposer:
             raise PluginError(f"{who} gave the confidence {proof.confidence!r}; it must be from 0 to 1")
         if proof.support is not None and not _is_probability(proof.support):
             raise PluginError(f"{who} gave the support {proof.support!r}; it must be from 0 to 1")
+        if proof.usage is not None and not _is_usage(proof.usage):
+            raise PluginError(f"{who} gave the usage {proof.usage!r:.80}, not a natproof.Usage of counts")
         mutations = []
         for mutation in proof.mutations:
             if not _is_mutation(mutation):
@@ -54,7 +56,7 @@ class Proposer:
                 )
             mutations.append(mutation if mutation.source else replace(mutation, source=self._name))
         facts = [_vet_fact(fact, who) for fact in proof.facts]
-        return Proof(mutations, float(proof.confidence), proof.support, facts=facts)
+        return Proof(mutations, float(proof.confidence), proof.support, facts=facts, usage=proof.usage)
 
 
 def _vet_fact(fact: object, who: str) -> Fact:
@@ -82,6 +84,10 @@ def _is_computed(computed: object) -> bool:
             for each in computed.operands
         )
     )
+
+
+def _is_usage(usage: object) -> bool:
+    return isinstance(usage, Usage) and all(isinstance(count, int) and count >= 0 for count in usage)
 
 
 def _is_probability(value: object) -> bool:

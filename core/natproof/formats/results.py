@@ -20,7 +20,7 @@ from natproof.loading.registry import installed
 from natproof.logic.automaton import Verdict
 from natproof.logic.checker import Checked, ProofError, check
 from natproof.logic.natop import NatOp
-from natproof.logic.proof import Fact, Mutation, Passage, Span
+from natproof.logic.proof import Fact, Mutation, Passage, Span, Usage
 
 T = TypeVar("T")
 
@@ -110,6 +110,7 @@ def check_record(record: object, number: int = 1) -> Result | Failure:
         else _probability(saved["support"], "support"),
         scope=_scope(saved.get("scope")),
         facts=_facts(saved.get("facts", [])) if "steps" in saved else (),
+        usage=_usage(saved.get("usage")),
     )
 
 
@@ -118,6 +119,14 @@ def _scope(saved: object) -> tuple[Scope, ...]:
     listed = [each for each in saved if isinstance(each, Mapping)] if isinstance(saved, list) else []
     known = (each for each in listed if each.get("kind") in get_args(ContextKind))
     return tuple(Scope(each["kind"], str(each.get("text"))) for each in known)
+
+
+def _usage(saved: object) -> Usage | None:
+    """Any other shape is a field of the user's own, as for the scope."""
+    match saved:
+        case {"calls": int(calls), "tokens_in": int(tokens_in), "tokens_out": int(tokens_out)}:
+            return Usage(calls, tokens_in, tokens_out)
+    return None
 
 
 def check_format(version: object) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -144,15 +144,30 @@ class Fact(NamedTuple):
     reason: str
 
 
+class Usage(NamedTuple):
+    """What a model was asked: how many times, and how many tokens it read and wrote."""
+
+    calls: int = 0
+    tokens_in: int = 0
+    tokens_out: int = 0
+
+    @classmethod
+    def total(cls, usages: Iterable[Usage | None]) -> Usage | None:
+        """The sum, or `None` if none was reported."""
+        reported = [usage for usage in usages if usage]
+        return cls(*map(sum, zip(*reported, strict=True))) if reported else None
+
+
 @dataclass(frozen=True, slots=True)
 class Proof:
     """What a prover proposes: mutations in claim order, and how sure it is of where they lead.
 
     `support` is its probability that the claim is supported, whatever the verdict, if it has one.
-    `facts` has each answer of a source that the proof or its model used.
+    `facts` has each answer of a source that the proof or its model used. `usage` is what it cost.
     """
 
     mutations: Sequence[Mutation]
     confidence: float = 1.0
     support: float | None = None
     facts: Sequence[Fact] = field(default=(), kw_only=True)
+    usage: Usage | None = field(default=None, kw_only=True)

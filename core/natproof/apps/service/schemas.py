@@ -149,6 +149,12 @@ class Fact(BaseModel):
     reason: str
 
 
+class Usage(BaseModel):
+    calls: int
+    tokens_in: int
+    tokens_out: int
+
+
 class Proof(BaseModel):
     verdict: Verdict
     steps: list[Step]
@@ -172,6 +178,7 @@ class Result(Proof):
     places: list[str] = Field([], description="Where in files the cited words are, the deciding ones first.")
     prover: str
     facts: list[Fact] = Field([], description="Each answer of a source that the proof or its model used.")
+    usage: Usage | None = Field(None, description="What the prover asked of a model, if it reports that.")
     label: str | None = None
     conflict: Proof | None = None
 
