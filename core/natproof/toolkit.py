@@ -27,9 +27,10 @@ from natproof.formats.results import read_results
 from natproof.inputs.layouts import layout_of
 from natproof.inputs.rows import Row, read_evidence, read_label, row_id
 from natproof.loading.assembly import DEFAULT_SOURCES, load_analyzer
-from natproof.logic.arithmetic import FUNCTIONS, numbers_in
+from natproof.logic.arithmetic import FUNCTIONS, date_value, numbers_in
+from natproof.logic.inference import consistent, follows
 from natproof.logic.natop import DOWNWARD, OPAQUE, TRANSPARENT
-from natproof.logic.proof import Anchor
+from natproof.logic.proof import Anchor, Bound, Formula, Implication, Inference, Premise
 from natproof.logic.symbols import symbols
 from natproof.logic.words import (
     BRACKET_ESCAPE,
@@ -84,9 +85,13 @@ __all__ = [
     "TITLE_STEP",
     "TRANSPARENT",
     "Anchor",
+    "Bound",
     "Cells",
     "Draft",
     "FilePlace",
+    "Formula",
+    "Implication",
+    "Inference",
     "Interval",
     "Item",
     "LabelKind",
@@ -94,6 +99,7 @@ __all__ = [
     "Line",
     "Measure",
     "Negation",
+    "Premise",
     "Recipe",
     "Row",
     "Turn",
@@ -103,7 +109,9 @@ __all__ = [
     "anchor_at",
     "cell_text",
     "column_name",
+    "consistent",
     "console",
+    "date_value",
     "documents_in",
     "draft_folder",
     "end_state",
@@ -111,6 +119,7 @@ __all__ = [
     "explain",
     "extras_of",
     "find_words",
+    "follows",
     "from_html",
     "is_amount",
     "is_json",

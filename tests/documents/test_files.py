@@ -140,8 +140,15 @@ def test_one_decimal_comma_shows_how_a_file_writes_numbers():
 
 
 def test_a_workbooks_decimal_commas_change_only_numbers_that_are_text():
-    units = read("a.xlsx", workbook(Sheet1=[list("abcd"), ["York", "12,5", "23.400", 1.125]]))
-    assert [unit[-1] for unit in units] == ["York", "12.5", "23400", "1.125"]
+    units = read(
+        "a.xlsx", workbook(Sheet1=[list("ab"), ["York", "12,5"], ["Hull", "23.400"], ["Ely", 1.125]])
+    )
+    assert [unit[-1] for unit in units] == ["York", "12.5", "Hull", "23400", "Ely", "1.125"]
+
+
+def test_a_comma_in_one_column_does_not_change_the_numbers_of_another():
+    units = read("a.csv", b'Coat,Sizes,Price\nElm,"8,10","1,250"\n')
+    assert units[-1] == ("Elm", "Price", "1,250")
 
 
 def test_a_row_of_units_belongs_to_the_head():

@@ -75,20 +75,20 @@ class Written(NamedTuple):
 class Measure:
     """One way to read a quantity. Only measures of one `kind` and `frame` are compared.
 
-    `core` is what it says, and `halo` what a writer who rounds might mean by it. A `frame` marks what is no
-    interval of possible values: "since" 2005 or "from" 1985 to 1998 names the ends of a whole period.
-    `written` has the number, or the two ends of a range, for arithmetic. A date has none.
+    `core` is what it says, and `rounding_interval` what a writer who rounds might mean by it. A `frame`
+    marks what is no interval of possible values: "since" 2005 or "from" 1985 to 1998 names the ends of a
+    whole period. `written` has the number, or the two ends of a range, for arithmetic. A date has none.
     """
 
     kind: str
     core: Interval
-    halo: Interval
+    rounding_interval: Interval
     frame: str = ""
     bounded: bool = False
     written: tuple[Written, ...] = field(default=(), compare=False)
 
     def within(self, interval: Interval) -> Measure:
-        return replace(self, core=interval, halo=interval, bounded=True)
+        return replace(self, core=interval, rounding_interval=interval, bounded=True)
 
 
 @dataclass(frozen=True, slots=True)

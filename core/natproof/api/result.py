@@ -13,7 +13,7 @@ from natproof.api.errors import InputError, NatproofError, UnavailableError
 from natproof.api.places import deciding_step, file_places
 from natproof.logic.automaton import Verdict
 from natproof.logic.checker import Checked
-from natproof.logic.proof import Computed, Fact, Figure, Operand, Passage, Span, Step, Usage
+from natproof.logic.proof import Bound, Computed, Fact, Figure, Formula, Operand, Passage, Span, Step, Usage
 
 FORMAT = 1
 
@@ -136,7 +136,19 @@ def _step(step: Step) -> dict[str, Any]:
         record["probability"] = round(float(step.probability), 4)
     if step.computed:
         record["computed"] = _computed(step.computed)
+    if step.inference:
+        premises, claimed = step.inference
+        record["inference"] = {
+            "premises": [{"evidence": span and _cited(span), **_formula(says)} for span, says in premises],
+            "claimed": list(map(_formula, claimed)),
+        }
     return record
+
+
+def _formula(formula: Formula) -> dict[str, Any]:
+    if isinstance(formula, Bound):
+        return formula._asdict() | {"gap": _exact(formula.gap)}
+    return {"given": list(formula.given), "then": list(formula.then)}
 
 
 def _computed(computed: Computed) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from natproof.api.errors import InputError, PluginError, RefusedInput, blame
 from natproof.api.problem import Problem, Prover
 from natproof.api.stopping import checkpoint
 from natproof.logic.natop import NatOp
-from natproof.logic.proof import Computed, Fact, Mutation, Operand, Proof, Span, Usage
+from natproof.logic.proof import Computed, Fact, Inference, Mutation, Operand, Proof, Span, Usage
 
 
 class Proposer:
@@ -72,6 +72,7 @@ def _is_mutation(mutation: object) -> bool:
         and all(isinstance(text, str) for text in (mutation.op, mutation.source, mutation.reason))
         and (mutation.probability is None or _is_probability(mutation.probability))
         and (mutation.computed is None or _is_computed(mutation.computed))
+        and isinstance(mutation.inference, Inference | None)
     )
 
 

@@ -208,7 +208,9 @@ def _without_empty(mutations: Sequence[Mutation]) -> list[Mutation]:
         if state.after(step.op) is not after:
             cause = next((each for each in group if state.after(each.op) is after), group[0])
             op = next(op for op in (cause.op, *NatOp) if state.after(op) is after)
-            step = replace(cause, claim=step.claim, evidence=step.evidence, op=op, computed=None)
+            step = replace(
+                cause, claim=step.claim, evidence=step.evidence, op=op, computed=None, inference=None
+            )
         merged.append(step)
         state = after
     return merged

@@ -40,6 +40,11 @@ def as_written(mutations: Sequence[Mutation], problems: Sequence[Problem]) -> li
                 for each in computed.operands
             )
             mutation = replace(mutation, computed=replace(computed, operands=operands))
+        if inference := mutation.inference:
+            premises = (
+                each._replace(span=each.span and restored_span(each.span)) for each in inference.premises
+            )
+            mutation = replace(mutation, inference=inference._replace(premises=tuple(premises)))
         return replace(mutation, evidence=restored_span(mutation.evidence)) if mutation.evidence else mutation
 
     return list(map(restored, mutations))

@@ -26,7 +26,7 @@ def read_computed(saved: object, read_span: Callable[[Any], Span | None]) -> Com
                 operands.append(Operand(span, *_valued(each)))
             claimed, times = _claimed(rest.get("claimed")), _figure(rest.get("times"))
             unit = str(rest.get("unit") or "")
-            return Computed(function, tuple(operands), _number(value), claimed, unit, times)
+            return Computed(function, tuple(operands), read_number(value), claimed, unit, times)
     raise ProofError('its "computed" must have a function, a list of operands and a value')
 
 
@@ -35,7 +35,7 @@ def _claimed(saved: object) -> Claimed | None:
         case None:
             return None
         case {"low": low, "high": high, "strict": bool(strict), **rest}:
-            low, high = (None if end is None else _number(end) for end in (low, high))
+            low, high = (None if end is None else read_number(end) for end in (low, high))
             return Claimed(low, high, strict, _figure(rest.get("figure")))
     raise ProofError('its "claimed" must have low, high and strict')
 
@@ -49,10 +49,10 @@ def _figure(saved: Any) -> Figure | None:
 
 
 def _valued(saved: Mapping[str, Any]) -> tuple[Fraction, Fraction]:
-    return _number(saved.get("value")), _number(saved.get("scale", 1))
+    return read_number(saved.get("value")), read_number(saved.get("scale", 1))
 
 
-def _number(saved: object) -> Fraction:
+def read_number(saved: object) -> Fraction:
     if type(saved) is int or (isinstance(saved, str) and _FRACTION.fullmatch(saved)):
         return Fraction(saved)
     if type(saved) is float and isfinite(saved):

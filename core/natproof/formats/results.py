@@ -14,6 +14,7 @@ from natproof.files.objects import Item, opening, read_objects
 from natproof.files.text import Line, PathLike, join_lines, pieces
 from natproof.formats.claims import records
 from natproof.formats.computed import read_computed
+from natproof.formats.inferences import read_inference
 from natproof.formats.markup import parse_markup, read_markup, split_prefix
 from natproof.inputs.rows import Row, row_id
 from natproof.loading.registry import installed
@@ -178,6 +179,7 @@ def _mutation(step: Mapping[str, Any], number: int) -> Mutation:
             str(step.get("reason") or ""),
             None if probability is None else _probability(probability, "probability"),
             read_computed(step.get("computed"), lambda operand: _span(operand, cited=True)),
+            read_inference(step.get("inference"), lambda premise: _span(premise, cited=True)),
         )
     except ProofError as fault:
         raise ProofError(f"step {number}: {fault}") from None

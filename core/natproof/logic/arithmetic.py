@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from datetime import date, timedelta
 from fractions import Fraction
 from itertools import pairwise
 from math import floor, prod
@@ -29,6 +30,16 @@ def _of_two(compute: Callable[[Fraction, Fraction], Fraction | int]) -> Compute:
     return checked
 
 
+def _date(value: Fraction) -> date:
+    year, month_and_day = divmod(int(value * 10_000), 10_000)
+    return date(year, *divmod(month_and_day, 100))
+
+
+def date_value(day: date) -> Fraction:
+    """A date is its year, with the month and day as four decimals: 9 June 1971 is 1971.0609."""
+    return day.year + Fraction(100 * day.month + day.day, 10_000)
+
+
 FUNCTIONS: dict[str, Compute] = {
     "sum": sum,
     "product": prod,
@@ -43,9 +54,18 @@ FUNCTIONS: dict[str, Compute] = {
     "ratio": _of_two(lambda first, second: first / second),
     "share": _of_two(lambda part, whole: 100 * part / whole),
     "change": _of_two(lambda new, old: 100 * (new - old) / old),
-    # A date is its year, with the month and day as four decimals: 9 June 1971 is 1971.0609.
     "years": _of_two(lambda later, earlier: floor(later - earlier)),
+    "days": _of_two(lambda later, earlier: (_date(later) - _date(earlier)).days),
+    "date-after": _of_two(lambda day, days: date_value(_date(day) + timedelta(int(days)))),
+    "weekday": lambda values: (_date(values[0]) + timedelta(int(sum(values[1:])))).isoweekday(),
+    # A time of day is its minutes since midnight.
+    "minutes": _of_two(lambda later, earlier: (later - earlier) % _DAY),
+    "time-after": _of_two(lambda time, minutes: (time + minutes) % _DAY),
 }
+_DAY = 24 * 60
+# How many of a function's first operands are dates, or times of day.
+_DATES = {"years": 2, "days": 2, "date-after": 1, "weekday": 1}
+_TIMES = {"minutes": 2, "time-after": 1}
 _NUMBER = re.compile(r"(?:(?<![^\s(])[-−])?(?:\d+(?:,\d+|[\u00a0\u2009\u202f]\d{3})*(?:\.\d+)?|(?<!\w)\.\d+)")
 _MOST_DIGITS = 100
 _AGREEING = frozenset([NatOp.EQUIVALENT, NatOp.SPECIFIC, NatOp.GENERAL])
@@ -93,12 +113,31 @@ def _check_operands(computed: Computed) -> None:
     places = sorted((o.span.passage, o.span.field, o.span.start, o.span.end) for o in computed.operands)
     if any(a[:2] == b[:2] and a[3] > b[2] for a, b in pairwise(places)):
         raise ValueError("two of its operands are the same words of the evidence")
-    for span, value, scale in computed.operands:
+    for at, (span, value, scale) in enumerate(computed.operands):
         if computed.function == "count":
             if value != 1:
                 raise ValueError(f"the operand {span.text!r} is counted once, so its value must be 1")
+        elif at < _DATES.get(computed.function, 0):
+            _check_date(span.text, value)
+        elif at < _TIMES.get(computed.function, 0):
+            _check_time(span.text, value)
         else:
-            _check_digits(span.text, Fraction(floor(value)) if computed.function == "years" else value, scale)
+            _check_digits(span.text, value, scale)
+
+
+def _check_date(text: str, value: Fraction) -> None:
+    """The year and the day, if it is given in digits. The month may be a word."""
+    digits = [int(each) for each in re.findall(r"\d{1,9}", text)]
+    wanted = {floor(value), int(value * 10_000) % 100 if digits[1:] else 0} - {0}
+    if digits and not wanted.issubset(digits):
+        raise ValueError(f"{text!r} is not the date {float(value):.4f}")
+
+
+def _check_time(text: str, value: Fraction) -> None:
+    """Which half of the day it is in may be said by a word."""
+    hours, minutes, seconds = [*map(int, re.findall(r"\d{1,9}", text)), 0, 0, 0][:3]
+    if (value - 60 * hours - minutes - Fraction(seconds, 60)) % (_DAY // 2):
+        raise ValueError(f"{text!r} is not {float(value):.12g} minutes after midnight")
 
 
 def _check_figure(figure: Figure, text: str) -> None:

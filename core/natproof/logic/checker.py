@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from natproof.logic.arithmetic import FindFunction, check_computed
 from natproof.logic.automaton import State, Verdict
+from natproof.logic.inference import check_inference
 from natproof.logic.natop import NatOp
 from natproof.logic.proof import Mutation, Passage, Span, Step
 from natproof.logic.words import find_words, splits_operand, splits_word, words
@@ -55,11 +56,16 @@ def check(
                 for span, _, _ in mutation.computed.operands:
                     _check_span(span, _cited_text(span, evidence), "evidence", splits_operand)
                 check_computed(mutation, mutation.computed, claim, functions)
+            if mutation.inference is not None:
+                for span in filter(None, (premise.span for premise in mutation.inference.premises)):
+                    _check_span(span, _cited_text(span, evidence), "evidence")
+                check_inference(op, mutation.inference)
         except (ValueError, OverflowError) as fault:
             raise ProofError(f"step {number}: {fault}") from None
         state = state.after(op)
-        vouched = mutation.source, mutation.reason, mutation.probability, mutation.computed
-        steps.append(Step(mutation.claim, mutation.evidence, op, *vouched, state=state))
+        vouched = mutation.source, mutation.reason, mutation.probability
+        worked = mutation.computed, mutation.inference
+        steps.append(Step(mutation.claim, mutation.evidence, op, *vouched, *worked, state=state))
     _check_gap(claim, covered, len(claim))
     if not any(step.claim for step in steps):
         raise ProofError("no step has a claim span")

@@ -110,6 +110,46 @@ class Computed:
     times: Figure | None = None
 
 
+class Bound(NamedTuple):
+    """`upper` exceeds `lower` by at least `gap`, or with `strict` by more."""
+
+    upper: str
+    lower: str
+    gap: Fraction
+    strict: bool
+
+    def denial(self) -> list[Bound]:
+        return [Bound(self.lower, self.upper, -self.gap, not self.strict)]
+
+
+class Implication(NamedTuple):
+    """If all that is `given` holds, so does one of `then`. A fact has nothing given, a denial no `then`."""
+
+    given: tuple[str, ...]
+    then: tuple[str, ...]
+
+    def denial(self) -> list[Implication]:
+        held = [Implication((), (name,)) for name in self.given]
+        return held + [Implication((name,), ()) for name in self.then]
+
+
+Formula = Bound | Implication
+
+
+class Premise(NamedTuple):
+    """What a span of the evidence says. One with no span is the meaning of words: a poodle is a dog."""
+
+    span: Span | None
+    says: Formula
+
+
+class Inference(NamedTuple):
+    """Premises that give all that is `claimed`, or that rule it out."""
+
+    premises: tuple[Premise, ...]
+    claimed: tuple[Formula, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Mutation:
     """A claim span, an evidence span and the operator between them, already projected.
@@ -125,6 +165,7 @@ class Mutation:
     reason: str = ""
     probability: float | None = None
     computed: Computed | None = None
+    inference: Inference | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from calendar import day_name
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -23,7 +24,13 @@ _PATTERNS = {
     "share": "0 / 1",
     "change": "(0 − 1) / 1",
     "years": "0 − 1",
+    "days": "0 − 1",
+    "minutes": "0 − 1",
+    "date-after": "“1” from 0",
+    "time-after": "0 1",
 }
+# The operands of these are shown as they are written.
+_WORDED = ("count", "years", "days", "minutes", "date-after", "time-after", "weekday")
 _BETWEEN = {"sum": " + ", "mean": " + ", "share-of-sum": " + ", "product": " × "}
 
 
@@ -56,9 +63,20 @@ def formula_parts(computed: Computed) -> list[Part]:
         if computed.function in ("sum", "difference") and len(computed.operands) > 1:
             parts = [Part("("), *parts, Part(")")]
         parts.append(Part(f" × {_number(computed.times.value)}"))
+    if point := _point_in_time(computed):
+        return [*parts, Part(f" = {point} {computed.unit}".rstrip())]
     exact = round(computed.value, 4) == computed.value
     unit = computed.unit if computed.unit in ("", "%") else f" {computed.unit}"
     return [*parts, Part(f" {'=' if exact else '≈'} {_number(computed.value)}{unit}")]
+
+
+def _point_in_time(computed: Computed) -> str:
+    whole, digits = int(computed.value), f"{int(computed.value * 10_000):08}"
+    if computed.function == "date-after":
+        return f"{digits[:-4]}-{digits[-4:-2]}-{digits[-2:]}"
+    if computed.function == "time-after":
+        return f"{whole // 60:02}:{whole % 60:02}"
+    return day_name[whole - 1] if computed.function == "weekday" else ""
 
 
 def _listed(computed: Computed) -> list[Part]:
@@ -76,7 +94,7 @@ def _listed(computed: Computed) -> list[Part]:
 def _operand(computed: Computed, operand: Operand) -> str:
     """A number as the evidence has it. One that was converted, or read from words, says from what."""
     text = operand.span.text
-    if computed.function in ("count", "years"):
+    if computed.function in _WORDED:
         return text
     if abs(operand.scale) != 1 or not numbers_in(text):
         return f"{_number(operand.value)} [{text}]"

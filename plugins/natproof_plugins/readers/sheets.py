@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import Any
 
@@ -34,23 +34,24 @@ def from_delimited(path: Upload) -> Draft:
             yield GridRow(cells, FilePlace("line", line))
 
     draft, grid = Draft(), list(rows())
-    if _has_decimal_commas(cell for row in grid for cell in row.cells):
-        grid = [row._replace(cells=list(map(_with_decimal_point, row.cells))) for row in grid]
+    grid = [row._replace(cells=list(row.cells)) for row in grid]
+    _point_decimals([(row.cells, at) for row in grid for at in range(len(row.cells))])
     write_grid(draft, grid, title_level=1)
     return draft
 
 
-def _has_decimal_commas(cells: Iterable[str]) -> bool:
-    """ "1,250" could be either, but one "12,5" or "1.200,250" shows how all the numbers are written."""
-    numbers = (_COMMA_NUMBER.fullmatch(cell.strip()) for cell in cells)
-    return any(n and n["decimals"] and (len(n["decimals"]) != 3 or not n["whole"].isdigit()) for n in numbers)
+def _point_decimals(cells: Sequence[tuple[list[str], int]]) -> None:
+    """Rewrite decimal commas. "1,250" could be either, so a "12,5" must show how its column is written.
 
-
-def _with_decimal_point(cell: str) -> str:
-    if not (number := _COMMA_NUMBER.fullmatch(cell.strip())):
-        return cell
-    decimals = f".{number['decimals']}" if number["decimals"] else ""
-    return number["before"] + re.sub(r"\D", "", number["whole"]) + decimals + number["after"]
+    That may be a list, and says nothing of other columns. "1.200,5" is a number, and settles the sheet.
+    """
+    numbers = [(row, at, n) for row, at in cells if (n := _COMMA_NUMBER.fullmatch(row[at].strip()))]
+    columns = {at for _, at, n in numbers if len(n["decimals"] or "") not in (0, 3)}
+    everywhere = any(n["decimals"] and not n["whole"].isdigit() for _, _, n in numbers)
+    for row, at, number in numbers:
+        if everywhere or at in columns:
+            decimals = f".{number['decimals']}" if number["decimals"] else ""
+            row[at] = number["before"] + re.sub(r"\D", "", number["whole"]) + decimals + number["after"]
 
 
 def from_workbook(file: Upload) -> Draft:
@@ -73,9 +74,7 @@ def from_workbook(file: Upload) -> Draft:
                         raise InputError(f"it is over the limit of {limits.MAX_CELLS:,} cells; split it")
                     rows.append([shown(cell) for cell in row])
                     typed += ((rows[-1], at) for at, cell in enumerate(row) if isinstance(cell.value, str))
-                if _has_decimal_commas(texts[at] for texts, at in typed):
-                    for texts, at in typed:
-                        texts[at] = _with_decimal_point(texts[at])
+                _point_decimals(typed)
                 _fill_merged(rows, sheet)
                 grid = [GridRow(row, FilePlace("row", number, part)) for number, row in enumerate(rows, 1)]
                 named = len(sheets) > 1 or not _DEFAULT_NAME.fullmatch(sheet.title)

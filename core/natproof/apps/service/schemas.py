@@ -137,6 +137,7 @@ class Step(BaseModel):
     reason: str
     probability: float | None = None
     computed: Computed | None = None
+    inference: dict[str, list[dict[str, Any]]] | None = None
 
 
 class Fact(BaseModel):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from natproof_plugins.english.quantities.numerals import AmbiguousError, Numeral
 from natproof_plugins.english.quantities.vocabulary import CARDINALS, CURRENCIES, TABLES, UNITS, Tokens, Unit
 
 NUMBER, ORDINAL = Unit("number"), Unit("ordinal")
+_TIME_OF_DAY, _DIAL = Unit("time of day"), Unit("clock reading")
+_CLOCK = re.compile(r"\d\d?(:[0-5]\d){0,2}")
 # Rounding moves a figure by half its last digit, but "2 million" does not stretch to 2.4 million.
 _MOST_ROUNDING = Fraction(1, 20)
 _MOST_ABOUT = Fraction(1, 10)
@@ -35,11 +38,11 @@ class Amount(NamedTuple):
         for kind, size, zero in self.units:
             middle = (value - zero) * size
             core = Interval.closed(middle - sure * size, middle + sure * size)
-            halo = Interval.before_end(middle - most * size, middle + most * size) if most else core
+            rounded = Interval.before_end(middle - most * size, middle + most * size) if most else core
             if hedge == "nearly" and value:
-                core, halo = core._replace(high=(middle, -1)), halo._replace(high=(middle, 0))
+                core, rounded = core._replace(high=(middle, -1)), rounded._replace(high=(middle, 0))
             written = Written(value / scale, self.numeral.step / scale, size * scale)
-            found.append(Measure(kind, core, halo, bounded=bool(hedge), written=(written,)))
+            found.append(Measure(kind, core, rounded, bounded=bool(hedge), written=(written,)))
         return found
 
 
@@ -109,21 +112,36 @@ def _share(tokens: Tokens, at: int) -> Amount | None:
     return Amount(Numeral(Fraction(100 * count, parts), last + 1, Fraction(2)), [Unit("percent")], last + 1)
 
 
+def follows_date(tokens: Tokens, at: int) -> bool:
+    """As the time of "2019-10-21 01:38" and "2019-10-21T01:38" does."""
+    day = at - 1 - (tokens[at - 1] == "t")
+    return tokens[day].isdecimal() and tokens[day - 1] in ("-", "/") and tokens[at + 1] == ":"
+
+
 def _clock(tokens: Tokens, at: int) -> Amount | None:
+    """A time of day, in minutes since midnight."""
+    if tokens[at] in TABLES["hours"]:
+        return Amount(Numeral(Fraction(60 * TABLES["hours"][tokens[at]]), at + 1), [_TIME_OF_DAY], at + 1)
     if not tokens[at][:1].isdecimal():
         return None
-    hours, _, minutes = tokens[at].partition(".")
-    end = at + 1
-    if colon := tokens[end] == ":" and tokens.joined(end) and tokens[end + 1].isdecimal():
-        minutes, end = tokens[end + 1], end + 2
+    parts, end = tokens[at].split("."), at + 1
+    while tokens[end] == ":" and tokens.joined(end) and tokens[end + 1][:1].isdecimal():
+        parts, end = [*parts, re.split("[.,]", tokens[end + 1])[0]], end + 2
     dotted = tokens[end] in ("a", "p") and tokens.words[end + 1 : end + 3] == [".", "m"]
     half = tokens[end][0] if dotted or tokens[end] in ("am", "pm") else ""
-    if not half and not colon:
+    if not half and end == at + 1:
         return None
     end += 3 if dotted else bool(half)
-    valid = hours.isdecimal() and len(hours) <= 2 and (minutes or "00").isdecimal() and len(minutes) in (0, 2)
+    if not _CLOCK.fullmatch(":".join(parts)):
+        raise AmbiguousError(end)
+    hours, minutes, seconds = [*map(int, parts), 0, 0][:3]
     # Without "am" or "pm", 3:15 may be either, or a length of time, or a ratio.
-    if not valid or tokens[end] == ":" or not (1 <= int(hours) <= 12 if half else 12 < int(hours) < 24):
-        raise AmbiguousError(end + 2 if tokens[end] == ":" and tokens[end + 1].isdecimal() else end)
-    hour = int(hours) % 12 + 12 * (half != "a")
-    return Amount(Numeral(Fraction(60 * hour + int(minutes or 0)), end), [Unit("time of day")], end)
+    # So may 10:15, unless a date, a zone or its seconds show a 24-hour clock.
+    stamped = follows_date(tokens, at) or tokens[end] in ("utc", "gmt", "z") or len(parts) == 3
+    round_the_clock = hours > 12 or parts[0][0] == "0" or (stamped and len(parts[0]) == 2)
+    units = [_TIME_OF_DAY, _DIAL] if round_the_clock and hours < 24 else [_DIAL]
+    if half:
+        if not 1 <= hours <= 12:
+            raise AmbiguousError(end)
+        hours, units = hours % 12 + 12 * (half == "p"), [_TIME_OF_DAY]
+    return Amount(Numeral(60 * hours + minutes + Fraction(seconds, 60), end), units, end)

@@ -33,11 +33,11 @@ def read_date(tokens: Tokens, at: int, *, expected: bool) -> Read | None:
     if not found or not part:
         return found
     whole, end = found
-    first, last = whole.halo.low[0], whole.halo.high[0]
+    first, last = whole.rounding_interval.low[0], whole.rounding_interval.high[0]
     cuts = [first + Fraction(share) * (last - first) for share in part]
-    core, halo = Interval.before_end(*cuts[:2]), Interval.before_end(*cuts[2:])
+    core, rounded = Interval.before_end(*cuts[:2]), Interval.before_end(*cuts[2:])
     core = Interval(max(core.low, whole.core.low), min(core.high, whole.core.high))
-    return (replace(whole, core=core, halo=halo), end) if core.low < core.high else found
+    return (replace(whole, core=core, rounding_interval=rounded), end) if core.low < core.high else found
 
 
 def years(first: int, count: int = 1) -> Measure:
@@ -119,14 +119,14 @@ def _years(tokens: Tokens, at: int, expected: bool) -> Read | None:
         # "The 1800s" are a century, "the 2000s" a decade, and "the 1900s" either.
         sure = 100 if first % 100 == 0 and first < 1900 else 10
         return replace(
-            years(first, sure), halo=years(first, 100 if first == 1900 else sure).core
+            years(first, sure), rounding_interval=years(first, 100 if first == 1900 else sure).core
         ), apostrophe + 1
     numeral = read_numeral(tokens, at)
     if numeral and numeral.ordinal and tokens[word := tokens.skip(numeral.end, "-")] == "century":
         eras, end = ERAS.match(tokens, word + 1)
         first = 100 * (-int(numeral.value) if "before" in eras else int(numeral.value) - 1)
         # People disagree about which century the year 1900 is in.
-        return replace(years(first + 1, 99), halo=years(first, 101).core), end
+        return replace(years(first + 1, 99), rounding_interval=years(first, 101).core), end
     year = _year(tokens, at)
     if year and (year[1] > at + 1 or (expected and not _counts_things(tokens, year[1]))):
         return years(year[0]), year[1]

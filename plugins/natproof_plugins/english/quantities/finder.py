@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from natproof import Quantity
 from natproof.toolkit import Interval, Measure
-from natproof_plugins.english.quantities.amounts import NUMBER, ORDINAL, Amount, read_amount
+from natproof_plugins.english.quantities.amounts import NUMBER, ORDINAL, Amount, follows_date, read_amount
 from natproof_plugins.english.quantities.dates import DATE, YEAR, YEARS, read_date, years
 from natproof_plugins.english.quantities.numerals import AmbiguousError
 from natproof_plugins.english.quantities.vocabulary import (
@@ -27,7 +27,9 @@ from natproof_plugins.english.quantities.vocabulary import (
 Read = tuple[list[Measure], int]
 
 _WORD = re.compile(r"\d|[^\W\d_]+")
-_TRIGGERS = frozenset([*CARDINALS, *ORDINALS, *MONTHS, *SCALES, *TABLES["repeats"], *TABLES["denominators"]])
+_TRIGGERS = frozenset(
+    [*CARDINALS, *ORDINALS, *MONTHS, *SCALES, *TABLES["repeats"], *TABLES["denominators"], *TABLES["hours"]]
+)
 _STARTS = _TRIGGERS.union(
     NUMBER_BOUNDS.firsts, DATE_BOUNDS.firsts, CURRENCIES.firsts, ERAS.firsts, TABLES["parts"]
 ).union(["between", "from", "the", "year", "a", "minus", "-", "."])
@@ -65,7 +67,8 @@ def _read(tokens: Tokens, at: int) -> Read | None:
         return None
     # "COVID-19" and "T2" are names.
     before = at - 1 if tokens[at - 1] == "-" and tokens.joined(at) else at
-    if tokens[at][0].isdecimal() and tokens.joined(before) and tokens[before - 1].isalpha():
+    named = tokens.joined(before) and tokens[before - 1].isalpha() and not follows_date(tokens, at)
+    if tokens[at][0].isdecimal() and named:
         return None
     opener = tokens[at] if tokens[at] in _RANGES else ""
     return (
@@ -91,8 +94,8 @@ def _bounded_date(tokens: Tokens, at: int) -> Read | None:
     if bound == "about":
         first, last = date.core.low[0], date.core.high[0]
         width = last - first
-        core, halo = (Interval.before_end(first - n * width, last + n * width) for n in (1, 5))
-        return [replace(date, core=core, halo=halo, bounded=True)], end
+        core, rounded = (Interval.before_end(first - n * width, last + n * width) for n in (1, 5))
+        return [replace(date, core=core, rounding_interval=rounded, bounded=True)], end
     if bound in ("since", "until"):
         return [replace(date, frame=bound)], end
     return [date if bound == "=" else date.within(date.core.beyond(bound))], end

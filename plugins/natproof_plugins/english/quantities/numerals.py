@@ -6,7 +6,7 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from natproof_plugins.english.quantities.vocabulary import CARDINALS, ORDINALS, SCALES, TABLES, Tokens
+from natproof_plugins.english.quantities.vocabulary import CARDINALS, ORDINALS, SCALES, TABLES, UNITS, Tokens
 
 # Groups of three, or the Indian groups of two. "1,5" and "1.500.000" are not English, and are not guessed.
 _DIGITS = re.compile(r"(\d+|\d{1,3}(\D(?<!\.)\d{3})+|\d{1,2}(,\d\d)+,\d{3})(\.(?P<decimals>\d+))?")
@@ -72,8 +72,11 @@ def _words(tokens: Tokens, at: int) -> Numeral | None:
         return None
     if tokens[at] == "one" and tokens[at - 1] in _BEFORE_PRONOUN and tokens[at + 1] not in SCALES:
         return None
-    if tokens[at] == "half" and tokens[at + 1] == "a" and tokens[at + 2] in SCALES:
-        return Numeral(Fraction(1, 2), at, Fraction(1, 10)).times(SCALES[tokens[at + 2]], at + 3)
+    if tokens[at] == "half" and tokens[at + 1] in ("a", "an"):
+        half = Numeral(Fraction(1, 2), at + 2, Fraction(1, 10))
+        if tokens[at + 2] in SCALES:
+            return half.times(SCALES[tokens[at + 2]], at + 3)
+        return half if UNITS.match(tokens, at + 2)[0] else None
     total, group, scale, end = Fraction(0), Fraction(0), 1, at
     # The largest word that may come next, and the largest scale: "two three" is two numbers.
     room, ceiling = 99, max(SCALES.values())

@@ -29,7 +29,10 @@ def _values(claim: Measure, evidence: Measure) -> tuple[NatOp, float]:
     op = evidence.core.against(claim.core)
     if op not in (NatOp.ALTERNATION, NatOp.INDEPENDENT):
         return op, CERTAIN
-    inside, around = claim.halo.holds(evidence.core), evidence.halo.holds(claim.core)
+    inside, around = (
+        claim.rounding_interval.holds(evidence.core),
+        evidence.rounding_interval.holds(claim.core),
+    )
     if inside and around:
         return NatOp.EQUIVALENT, ROUNDED
     if inside or around:
@@ -40,8 +43,10 @@ def _values(claim: Measure, evidence: Measure) -> tuple[NatOp, float]:
 
 def _blurred(one: Measure, other: Measure) -> bool:
     """Whether a rounded figure could be on either side. "358" cases are not "more than 358"."""
-    counts = one.kind == "number" and not any(m.bounded and m.core != m.halo for m in (one, other))
-    return one.halo.meets(other.halo) and not counts
+    counts = one.kind == "number" and not any(
+        m.bounded and m.core != m.rounding_interval for m in (one, other)
+    )
+    return one.rounding_interval.meets(other.rounding_interval) and not counts
 
 
 def _pairs(claim: Measure, evidence: Measure) -> tuple[NatOp, float] | None:
@@ -62,5 +67,5 @@ def _within_year(claim: Measure, evidence: Measure) -> tuple[NatOp, float] | Non
     if last - first >= YEAR:
         return None
     days = Interval.before_end(first % YEAR, first % YEAR + last - first)
-    op, confidence = _values(claim, replace(evidence, core=days, halo=days))
+    op, confidence = _values(claim, replace(evidence, core=days, rounding_interval=days))
     return {NatOp.EQUIVALENT: NatOp.SPECIFIC, NatOp.GENERAL: NatOp.INDEPENDENT}.get(op, op), confidence

@@ -45,7 +45,7 @@ class Number:
     @property
     def is_point(self) -> bool:
         """Whether it is one value, though perhaps a rounded one, and so no bound or range."""
-        low, high = self.measure.halo
+        low, high = self.measure.rounding_interval
         return self.measure.frame == "from" or (len(self.measure.written) == 1 and high[0] - low[0] < 1e300)
 
     @property
@@ -66,7 +66,7 @@ class Number:
             self.value == other.value
             or (
                 "from" not in (self.measure.frame, other.measure.frame)
-                and self.measure.halo.meets(other.measure.halo)
+                and self.measure.rounding_interval.meets(other.measure.rounding_interval)
             )
         )
 
@@ -128,7 +128,10 @@ def wanted_by(number: Number, unit: Fraction) -> Wanted:
     if not number.is_point:
         sure = doubt = (low, high)
     elif number.measure.bounded and not number.measure.frame:
-        doubt = (number.measure.halo.low[0], max(number.measure.halo.high[0], value + step / 2))
+        doubt = (
+            number.measure.rounding_interval.low[0],
+            max(number.measure.rounding_interval.high[0], value + step / 2),
+        )
         reach = abs(value) * _ABOUT
         sure = (min(low, value - reach), high if above else max(high, value + reach))
     else:

@@ -99,13 +99,16 @@ class Degrees:
         direction = self._scale.direction(statement.word, self._sources)
         gap, measure = statement.gap, statement.measure
         if statement.margin:
-            low, high = statement.margin.halo if rounded else statement.margin.core
+            low, high = statement.margin.rounding_interval if rounded else statement.margin.core
             margin = Interval(max(low, MORE.low), high)
             gap = margin if gap == MORE else reflected(margin)
         gap = gap if direction > 0 else reflected(gap)
         standards: Sequence[object] = statement.standards
         if measure:
-            standards, gap = [_Zero(measure.kind)], _sum(gap, measure.halo if rounded else measure.core)
+            standards, gap = (
+                [_Zero(measure.kind)],
+                _sum(gap, measure.rounding_interval if rounded else measure.core),
+            )
         elif statement.level:
             standards = [_Norm(direction * statement.level, statement.frame, statement.noun)]
         found = []

@@ -330,7 +330,9 @@ def _with_be(statement: Statement) -> Statement:
         ):
             continue
         if measure and scales_of(verb["more"])[0].direction(verb["more"]) < 0:
-            measure = replace(measure, core=reflected(measure.core), halo=reflected(measure.halo))
+            measure = replace(
+                measure, core=reflected(measure.core), rounding_interval=reflected(measure.rounding_interval)
+            )
         subjects, standards = (
             tuple(term._replace(frame=BE) if term.frame == frame else term for term in terms)
             for terms in (statement.subjects, statement.standards)
