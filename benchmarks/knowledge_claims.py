@@ -1,7 +1,7 @@
 """Claims that need a fact from a source, proved without the source and with it. All are model-labelled.
 `ontology` is the data folder's claims about an excerpt of the Gene Ontology, and `ontology, more` is further
-claims about that excerpt. `wikidata` is claims that need an alias, a class or a place; each fact is in the data
-folder's statements, so the figure says how well a prover uses a fact, and not how often Wikidata has one.
+claims about that excerpt. `wikidata` is claims that need an alias, a class or a place; each fact is in the
+data folder's statements, so the figure says how well a prover uses a fact, not how often Wikidata has one.
 "Changed" counts the verdicts that the source changed, and "named" those of them whose `facts` name it."""
 
 from __future__ import annotations

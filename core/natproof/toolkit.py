@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from natproof.api import limits
 from natproof.api.analysis import CONTENT_POS, KEY_BREAK, LabelKind, Lazy, Turn, extras_of, sentences_of
 from natproof.api.errors import missing_extra
+from natproof.api.models import note_model
 from natproof.api.places import anchor_at
 from natproof.api.quantities import Interval, Measure, Written
 from natproof.engine.conjunction import end_state
@@ -131,6 +132,7 @@ __all__ = [
     "load_analyzer",
     "missing_extra",
     "name_of",
+    "note_model",
     "numbers_in",
     "objects",
     "opening",

@@ -1,5 +1,6 @@
 """The installed command, on a stranger's provers whose verdicts are known."""
 
+import csv
 import hashlib
 import json
 import re
@@ -124,6 +125,13 @@ def test_a_dead_process_and_bad_rows_cost_only_themselves(bench, tmp_path):
         ("--prover strict --set timid.op=#", "settings for 'timid'"),
         ("--prover strict --html claims.jsonl", "is also an input"),
         ("--prover strict --html nowhere/page.html", "cannot write"),
+        ("--prover strict --prover strict", "2 systems are called 'strict'"),
+        ("--prover strict --system strict=--prover=timid", "2 systems are called 'strict'"),
+        ("--system strict", "write NAME=OPTIONS"),
+        ("--system a=--limit=3", "No such option"),
+        ("--prover timid --system a=--set=timid.op=#", "settings for 'timid', but the system 'a'"),
+        ("--prover strict --csv out --latex out", "files of their own"),
+        ("--prover strict --csv claims.jsonl", "is also an input"),
         ("--prover timid:x --html page.html", "takes no location"),
     ],
 )
@@ -133,6 +141,42 @@ def test_mistakes_are_refused_before_any_row_is_proved(bench, tmp_path, argument
     assert message in done.stderr
     assert "chatter" not in done.stderr
     assert list(tmp_path.iterdir()) == [claims]
+
+
+def test_named_systems_are_compared_on_each_file(bench, tmp_path):
+    easy = claims_in(tmp_path).rename(tmp_path / "easy_1.jsonl")
+    hard = claims_in(tmp_path, [ROWS[2]] * 8)
+    systems = ["--system", "+R&D=--prover strict", "--system", "shy=--prover strict --set 'strict.op=#'"]
+    outputs = ["--csv", tmp_path / "out.csv", "--latex", tmp_path / "out.tex"]
+    found = json.loads(bench(easy, hard, *systems, *outputs, "--json").stdout)
+    scores = [[(s["accuracy"], round(s["macro_f1"], 3)) for s in file["systems"]] for file in found["files"]]
+    assert scores == [[(0.8, 0.822), (0.6, 0.433)], [(1, 1), (0, 0)]]
+    tests = [(pair["p"], pair["p_holm"]) for file in found["files"] for pair in file["pairs"]]
+    assert tests == [(1, 1), (pytest.approx(2 / 2**8), pytest.approx(4 / 2**8))]
+
+    with (tmp_path / "out.csv").open() as file:
+        rows = [(r["file"], r["system"], r["rows"], r["accuracy"]) for r in csv.DictReader(file)]
+    assert rows[2:] == [
+        ("claims.jsonl", "'+R&D", "8", "1.0"),
+        ("claims.jsonl", "shy", "8", "0.0"),
+        ("all", "'+R&D", "13", "0.923077"),
+        ("all", "shy", "13", "0.230769"),
+    ]
+    latex = (tmp_path / "out.tex").read_text()
+    assert r"easy\_1.jsonl (5) & +R\&D & \textbf{0.800} & 0.376--0.964 & 0.822 &" in latex
+    assert r" & shy & 0.600 & " in latex and r" & shy & 0.000$^\dagger$ & " in latex
+
+
+def test_a_proof_that_cites_the_wrong_sentence_shows(bench, tmp_path):
+    evidence = ["Rex barks loudly. Rex barks.", "Rex barks. Rex barks loudly.", ["Rex barks.", "Rex barks."]]
+    claims = claims_in(
+        tmp_path, [{"claim": "Rex barks.", "evidence": e, "label": "SUPPORTS"} for e in evidence]
+    )
+    [system] = json.loads(bench(claims, "--prover", "careless", "--json").stdout)["systems"]
+    assert (system["accuracy"], system["proofs"]["valid"]) == (1, 1)
+    assert (system["sufficient"], system["necessary"]) == (2 / 3, 1 / 3)
+    digest = hashlib.sha256((RIVALS["PYTHONPATH"] / "rivals.py").read_bytes()).hexdigest()
+    assert system["models"] == [{"name": "careless-1", "revision": "abc123", "sha256": {"rivals.py": digest}}]
 
 
 def test_negation_is_sliced_by_the_files_labels_and_else_by_the_prover(bench, tmp_path):

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from natproof import NatproofError
+from natproof.toolkit import note_model
 
 _SHARD_INDEX = "model.safetensors.index.json"
 # Weights are read from safetensors alone: the older .bin files are pickles.
@@ -49,6 +50,11 @@ def fetch(name: str | os.PathLike[str]) -> Path:
             "Copy it again: it needs config.json, a tokenizer and model.safetensors, as save_pretrained "
             "writes them. --prover symbolic needs no model."
         )
+    if Path(name).is_dir():
+        note_model(str(name), files=weight_files(folder))
+    else:
+        # The hub's cache names a snapshot's folder after its commit.
+        note_model(str(name), revision=folder.name)
     return folder
 
 

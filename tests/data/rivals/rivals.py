@@ -2,9 +2,11 @@
 
 import os
 import re
+from pathlib import Path
 
 import natproof
 from natproof import Mutation, NatOp, Proof, Span
+from natproof.toolkit import note_model
 
 
 def words_of(sentence):
@@ -34,6 +36,19 @@ class ByWord:
         return Mutation(claimed, cited, self.op)
 
 
+class Careless:
+    """Cites the first sentence, though its verdict is whether the claim stands in any."""
+
+    def __init__(self):
+        note_model("careless-1", revision="abc123", files=[Path(__file__)])
+
+    def prove(self, problem):
+        stated = any(sentence.text == problem.claim.text for sentence in problem.evidence)
+        return Proof(
+            [Mutation(problem.claim.span(), problem.evidence[0].span(), NatOp("=" if stated else "#"))]
+        )
+
+
 class Dying:
     def prove(self, problem):
         os._exit(9)
@@ -55,6 +70,7 @@ class Optimist:
 def register_provers(register):
     register("strict", ByWord)
     register("timid", lambda: ByWord("#"))
+    register("careless", Careless)
     register("dying", Dying)
 
 

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import json
 import re
+import shlex
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import Literal
 
 import click
 from rich import box
 from rich.table import Column, Table
 
+from natproof.api.credentials import masked
 from natproof.api.result import Failure
 from natproof.apps.cli.exits import SOME_FAILED, say
 from natproof.apps.cli.options import field_option, recipe_options
@@ -19,8 +23,9 @@ from natproof.apps.cli.progress import progress
 from natproof.apps.cli.report import say_failures
 from natproof.apps.evaluation.bench import compare
 from natproof.apps.evaluation.comparison import Comparison
+from natproof.apps.evaluation.export import as_csv, as_latex
 from natproof.apps.evaluation.page import comparison_page
-from natproof.apps.evaluation.systems import plan
+from natproof.apps.evaluation.systems import System, named, plan, unnamed
 from natproof.apps.evaluation.tables import tables
 from natproof.apps.running.recipe import Recipe
 from natproof.files.inputs import protect, refuse_overwriting
@@ -46,10 +51,22 @@ from natproof.render.terminal import console, plain
     multiple=True,
     help="Add a classifier, which gives no proof.",
 )
+@click.option(
+    "--system",
+    "described",
+    metavar="NAME=OPTIONS",
+    multiple=True,
+    help="Add a system with a name and options of its own: 'large=--prover hybrid --set hybrid.size=large'.",
+)
 @click.option("--results", metavar="RESULTS", multiple=True, help="Add saved results, without running again.")
 @click.option("--by", metavar="FIELD", multiple=True, help="Slice the scores by a field, or by `negation`.")
 @field_option(CLAIM_FIELDS)
 @click.option("--ablate", is_flag=True, help="Run each prover again without each of its sources.")
+@click.option(
+    "--reprove/--no-reprove",
+    default=True,
+    help="Prove each decided claim again with only the cited sentences, and without them.  [default: on]",
+)
 @click.option("--limit", metavar="N", type=click.IntRange(min=1), help="Use the first N rows of each file.")
 @click.option(
     "--seed",
@@ -60,6 +77,8 @@ from natproof.render.terminal import console, plain
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with versions, settings and input hashes.")
 @click.option("--html", metavar="OUT", type=click.Path(dir_okay=False), help="Also write a page.")
+@click.option("--latex", metavar="OUT", type=click.Path(dir_okay=False), help="Also write a LaTeX table.")
+@click.option("--csv", metavar="OUT", type=click.Path(dir_okay=False), help="Also write a CSV table.")
 @click.option(
     "--save", metavar="DIR", type=click.Path(file_okay=False), help="Keep each system's results there."
 )
@@ -68,14 +87,18 @@ def command(
     files: tuple[str, ...],
     provers: tuple[str, ...],
     baselines: tuple[str, ...],
+    described: tuple[str, ...],
     results: tuple[str, ...],
     by: tuple[str, ...],
     columns: dict[str, str],
     ablate: bool,
+    reprove: bool,
     limit: int | None,
     seed: int,
     as_json: bool,
     html: str | None,
+    latex: str | None,
+    csv: str | None,
     save: str | None,
     recipe: Recipe,
 ) -> None:
@@ -85,21 +108,28 @@ def command(
         natproof bench claims.jsonl --prover symbolic --prover hybrid --baseline nli --html bench.html
         natproof bench claims.jsonl --results old.jsonl --results new.jsonl
     """
-    if not (provers or baselines or results):
+    if not (provers or baselines or described or results):
         results = () if columns else tuple(filter(_holds_results, files))
         files = tuple(file for file in files if file not in results)
         provers = () if results else (DEFAULT_PROVER,)
-    if ablate and not provers:
+    whole = [*unnamed(provers, baselines, recipe), *(_system(each, recipe) for each in described)]
+    if ablate and not any(system.kind == "prover" for system in whole):
         raise click.UsageError("--ablate needs a --prover to run without each source")
-    systems = plan(provers, baselines, recipe, ablate=ablate)
+    systems = plan(whole, recipe, ablate=ablate, reproves=reprove)
     kept = _file_names(Path(save), [system.name for system in systems]) if save else {}
     protect(*files, *results, *(path for system in systems for path in system.recipe.paths))
-    refuse_overwriting(html, *kept.values())
+    outputs = [
+        (path, write) for path, write in ((html, comparison_page), (latex, as_latex), (csv, as_csv)) if path
+    ]
+    written = [*(Path(path) for path, _ in outputs), *kept.values()]
+    if len({path.resolve() for path in written}) < len(written):
+        raise click.UsageError("--html, --latex, --csv and --save must each write to files of their own")
+    refuse_overwriting(*written)
     if save:
         Path(save).mkdir(parents=True, exist_ok=True)
-    # The page's place is taken first, so that a path that cannot be written does not cost a long run.
+    # The outputs' places are taken first, so that a path that cannot be written does not cost a long run.
     with ExitStack() as stack:
-        page = stack.enter_context(replacing(html)) if html else None
+        drafts = [(stack.enter_context(replacing(path)), write) for path, write in outputs]
         with progress() as report:
             comparison = compare(
                 files, systems, results, by=by, columns=columns, limit=limit, seed=seed, progress=report
@@ -110,8 +140,8 @@ def command(
                 continue
             with replacing(kept[run.name]) as draft, draft.open("w", encoding="utf-8") as lines:
                 lines.writelines(json_line(outcome.to_dict()) for outcome in run.outcomes if outcome)
-        if page:
-            page.write_text(comparison_page(comparison), encoding="utf-8")
+        for draft, write in drafts:
+            draft.write_text(write(comparison), encoding="utf-8")
     if as_json:
         click.echo(json.dumps(comparison.figures, indent=2))
     else:
@@ -120,6 +150,33 @@ def command(
         say(f"Error: {reason}")
     if say_failures(comparison) or comparison.failed:
         raise click.exceptions.Exit(SOME_FAILED)
+
+
+@click.command(add_help_option=False)
+@click.option("--prover")
+@click.option("--baseline")
+@recipe_options(omit=["prover"])
+def _own_options(
+    prover: str | None, baseline: str | None, recipe: Recipe
+) -> tuple[Literal["prover", "baseline"], Recipe]:
+    if prover and baseline:
+        raise click.UsageError("give --prover or --baseline, not both")
+    return "baseline" if baseline else "prover", replace(recipe, prover=baseline or prover or DEFAULT_PROVER)
+
+
+def _system(description: str, shared: Recipe) -> System:
+    name, equals, options = description.partition("=")
+    try:
+        if not (name.strip() and equals) or name.startswith("-"):
+            raise ValueError("write NAME=OPTIONS, as in 'large=--prover hybrid --set hybrid.size=large'")
+        # With no escape character, a Windows path keeps its backslashes.
+        words = shlex.shlex(options, posix=True)
+        words.whitespace_split, words.escape, words.commenters = True, "", ""
+        kind, own = _own_options.invoke(_own_options.make_context(name, list(words)))
+    except (ValueError, click.UsageError) as error:
+        reason = error.format_message() if isinstance(error, click.UsageError) else error
+        raise click.BadParameter(masked(f"{name!r}: {reason}"), param_hint="--system") from None
+    return named(name.strip(), kind, own, shared)
 
 
 def _holds_results(file: str) -> bool:

@@ -19,13 +19,12 @@ from natproof.apps.evaluation.isolation import run_isolated
 from natproof.apps.evaluation.measures import stability
 from natproof.apps.evaluation.outcomes import Outcome
 from natproof.apps.evaluation.slices import NEGATION, Negation, Slices, by_field
-from natproof.apps.evaluation.systems import System
+from natproof.apps.evaluation.systems import System, analyzer_of
 from natproof.apps.running.recipe import Recipe
 from natproof.files.text import name_of
 from natproof.formats.claims import expect_evidence
 from natproof.inputs.rows import Row
-from natproof.loading.registry import installed, split_spec
-from natproof.loading.settings import by_plugin
+from natproof.loading.registry import split_spec
 
 _log = logging.getLogger("natproof")
 
@@ -48,7 +47,7 @@ def compare(
     """
     kept = [read_saved(path) for path in results]
     claims = Claims.read(files, limit, columns) if files else Claims(saved.rows_in(kept)[:limit])
-    if systems and not systems[0].recipe.retrieves:
+    if not all(system.recipe.retrieves for system in systems):
         for file in dict.fromkeys(claims.files):
             expect_evidence(claims.rows[claims.files.index(file)], file)
     fields = dict.fromkeys([*(["file"] if len(files) > 1 else []), *(name.strip().lower() for name in by)])
@@ -77,7 +76,7 @@ def compare(
         slices[NEGATION] = negation.slices(judged)
         notes += _importance_notes(slices[NEGATION], negation.labels, judge)
     about = _provenance(inputs, systems, limit, seed)
-    return Comparison(claims.rows, [*runs, *earlier], about, slices, notes, failed)
+    return Comparison(claims.rows, [*runs, *earlier], about, slices, notes, failed, claims.by_file)
 
 
 def _run(
@@ -87,7 +86,7 @@ def _run(
     readable = {at: row for at, row in enumerate(claims.rows) if at not in claims.faults}
     distracted = {at: more for at, row in readable.items() if (more := gold.with_distractors(row, seed))}
     untimed = [*distracted.values(), *(row for _, row in affirmed)]
-    found, cost = run_isolated(system, list(readable.values()), untimed, seed, progress)
+    found, citations, finished = run_isolated(system, list(readable.values()), untimed, seed, progress)
     remaining = iter(found)
     outcomes = [
         next(remaining) if at in readable else Failure(row.id, claims.faults[at])
@@ -95,7 +94,11 @@ def _run(
     ]
     changes = stability([(outcomes[at], next(remaining)) for at in distracted]) if distracted else None
     settings = {"kind": system.kind, **masked_settings(system.recipe.to_dict())}
-    return Run(system.name, outcomes, settings, cost, changes, system.ablates), list(remaining)
+    places = list(readable)
+    run = Run(system.name, outcomes, settings, finished.cost, changes, system.ablates)
+    run.citations = {places[at]: tested for at, tested in citations.items()}
+    run.models = provenance.describe_models(finished.models)
+    return run, list(remaining)
 
 
 def _saved_run(name: str, path: str, kept: Sequence[saved.Saved], claims: Claims, limit: int | None) -> Run:
@@ -111,9 +114,7 @@ def _saved_run(name: str, path: str, kept: Sequence[saved.Saved], claims: Claims
 
 
 def _negation(rows: Sequence[Row], systems: Sequence[System]) -> Negation:
-    recipe = systems[0].recipe if systems else Recipe()
-    settings = by_plugin(recipe.settings).get(split_spec(recipe.analyzer)[0])
-    return Negation(rows, installed().create("analyzer", recipe.analyzer, settings))
+    return Negation(rows, analyzer_of(systems[0].recipe if systems else Recipe()))
 
 
 def _importance_notes(slices: Slices, labels: Mapping[int, bool], judge: str) -> list[str]:

@@ -26,6 +26,14 @@ class Claims:
     files: list[str] = field(default_factory=list)
     faults: dict[int, str] = field(default_factory=dict)
 
+    @property
+    def by_file(self) -> dict[str, list[int]]:
+        """The places of each file's rows, in the order of the files."""
+        places: dict[str, list[int]] = {}
+        for at, file in enumerate(self.files):
+            places.setdefault(file, []).append(at)
+        return places
+
     @classmethod
     def read(cls, paths: Sequence[str], limit: int | None = None, columns: Mapping[str, str] = {}) -> Claims:
         """The first `limit` rows of each file."""

@@ -10,6 +10,7 @@ from typing import Any
 
 from natproof.api.result import Failure
 from natproof.apps.evaluation import gold, measures, statistics
+from natproof.apps.evaluation.citations import Citations
 from natproof.apps.evaluation.fever import fever_score
 from natproof.apps.evaluation.outcomes import Outcome, Prediction, is_right, verdict_of
 from natproof.apps.evaluation.slices import Slices
@@ -28,6 +29,8 @@ class Run:
     cost: dict[str, Any] | None = None
     stability: dict[str, Any] | None = None
     ablates: str | None = None
+    citations: dict[int, Citations] = field(default_factory=dict)
+    models: list[dict[str, Any]] = field(default_factory=list)
 
     @cached_property
     def gives_proofs(self) -> bool:
@@ -44,6 +47,7 @@ class Comparison:
     slices: dict[str, Slices] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     failed: dict[str, str] = field(default_factory=dict)
+    files: Slices = field(default_factory=dict)
 
     @cached_property
     def shared(self) -> list[int]:
@@ -75,12 +79,17 @@ class Comparison:
             notes.append(f"Left out of the score: {_rows(lost)} that failed, with no label to judge by.")
         if unlabelled := len(self.shared) - labelled - lost:
             notes.append(f"Not scored, for want of a label that spells a verdict: {_rows(unlabelled)}.")
+        pairs = self._tests(self.shared)
+        files = [self._file(name, places) for name, places in self.files.items()]
+        statistics.correct(pairs)
+        statistics.correct(pair for file in files for pair in file["pairs"])
         return {
             "format": FORMAT,
             "rows": len(self.shared),
             "labelled": labelled,
             "systems": [self._system(run) for run in self.runs],
-            "pairs": [self._pair(a, b) for a, b in self._rivals()] if self.shared else [],
+            "pairs": pairs,
+            "files": files,
             "slices": {
                 name: [self._slice(value, places) for value, places in slices.items()]
                 for name, slices in self.slices.items()
@@ -97,16 +106,13 @@ class Comparison:
         pairs = self._pairs(run, self.shared)
         rows, outcomes = [row for row, _ in pairs], [outcome for _, outcome in pairs]
         confusion = measures.confusion(pairs)
-        labels = measures.label_measures(confusion)
         return {
-            "name": run.name,
+            **self._scores(run, self.shared),
             "gives_proofs": run.gives_proofs,
             **measures.verdict_measures(pairs),
-            **statistics.accuracy(list(self._rights[run.name].values())),
-            "macro_f1": measures.share(label["f1"] for label in labels.values() if label["n"]),
             "calibration_error": measures.calibration_error(pairs),
             "errors": sum(isinstance(outcome, Failure) for outcome in outcomes),
-            "labels": labels,
+            "labels": measures.label_measures(confusion),
             "confusion": confusion,
             "proofs": measures.proof_measures(pairs) or None,
             "sources": measures.vouchers(outcomes),
@@ -115,7 +121,34 @@ class Comparison:
             "cost": run.cost,
             "ablates": run.ablates,
             "settings": run.settings,
+            "models": run.models,
         }
+
+    def _scores(self, run: Run, places: Sequence[int]) -> dict[str, Any]:
+        """The figures that are given for each file too."""
+        pairs = self._pairs(run, places)
+        labels = measures.label_measures(measures.confusion(pairs))
+        tested = [run.citations[at] for at in places if at in run.citations]
+        return {
+            "name": run.name,
+            **statistics.accuracy(self._marks(run, places)),
+            "macro_f1": measures.share(label["f1"] for label in labels.values() if label["n"]),
+            "sufficient": measures.share(each.sufficient for each in tested if each.sufficient is not None),
+            "necessary": measures.share(each.necessary for each in tested if each.necessary is not None),
+            "usage": measures.usage(outcome for _, outcome in pairs),
+        }
+
+    def _marks(self, run: Run, places: Sequence[int]) -> list[bool]:
+        rights = self._rights[run.name]
+        return [rights[at] for at in places if at in rights]
+
+    def _file(self, name: str, places: Sequence[int]) -> dict[str, Any]:
+        shared = sorted(set(places).intersection(self.shared))
+        systems = [self._scores(run, shared) for run in self.runs]
+        return {"file": name, "systems": systems, "pairs": self._tests(shared)}
+
+    def _tests(self, places: Sequence[int]) -> list[dict[str, Any]]:
+        return [self._pair(a, b, places) for a, b in self._rivals()] if places else []
 
     def _rivals(self) -> list[tuple[Run, Run]]:
         """Whole systems meet each other. One without a source meets only its whole self."""
@@ -123,10 +156,10 @@ class Comparison:
         ablations = [(run, whole[run.ablates]) for run in self.runs if run.ablates in whole]
         return [*combinations(whole.values(), 2), *ablations]
 
-    def _pair(self, a: Run, b: Run) -> dict[str, Any]:
-        both = zip(self._pairs(a, self.shared), self._pairs(b, self.shared), strict=True)
+    def _pair(self, a: Run, b: Run, places: Sequence[int]) -> dict[str, Any]:
+        both = zip(self._pairs(a, places), self._pairs(b, places), strict=True)
         differ = sum(verdict_of(first) != verdict_of(second) for (_, first), (_, second) in both)
-        rights = [list(self._rights[run.name].values()) for run in (a, b)]
+        rights = [self._marks(run, places) for run in (a, b)]
         return {
             "a": a.name,
             "b": b.name,
@@ -138,7 +171,7 @@ class Comparison:
         scored = [at for at in places if at in self._rights[self.runs[0].name]]
         systems = {
             run.name: measures.verdict_measures(self._pairs(run, scored))
-            | statistics.accuracy([self._rights[run.name][at] for at in scored])
+            | statistics.accuracy(self._marks(run, scored))
             for run in self.runs
         }
         return {"value": value, "n": len(scored), "systems": systems}

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import Any
 
 from natproof.api.errors import NatproofError, PluginError
 from natproof.api.problem import Progress
+from natproof.apps.evaluation.citations import Citations
 from natproof.apps.evaluation.outcomes import Outcome
 from natproof.apps.evaluation.saved import read_outcome
 from natproof.apps.evaluation.systems import System
-from natproof.apps.evaluation.trial import Judged, Trial
+from natproof.apps.evaluation.trial import Finished, Reproved, Trial
 from natproof.apps.running.pool import WorkerDied
 from natproof.apps.running.processes import WorkerProcess
 from natproof.inputs.rows import Row
@@ -20,15 +20,20 @@ from natproof.inputs.rows import Row
 
 def run_isolated(
     system: System, rows: Sequence[Row], untimed: Sequence[Row], seed: int, progress: Progress
-) -> tuple[list[Outcome], dict[str, Any]]:
-    """The outcomes of `rows` and then of `untimed`, each checked again here, and the cost of `rows`."""
+) -> tuple[list[Outcome], dict[int, Citations], Finished]:
+    """The outcomes of `rows` and then of `untimed`, each checked again here, and what else was measured."""
     every = [*rows, *untimed]
     trial = Trial(system, [replace(row, fields={}) for row in every], len(rows), seed)
     outcomes: dict[int, Outcome] = {}
+    citations: dict[int, Citations] = {}
     progress(system.name, 0, len(every))
     with closing(WorkerProcess(trial, {"PYTHONHASHSEED": str(seed)})) as process:
         try:
-            while isinstance(event := process(None), Judged):
+            while not isinstance(event := process(None), Finished):
+                if isinstance(event, Reproved):
+                    citations[event.at] = event.citations
+                    progress(f"{system.name}, on what it cited", len(citations), event.total)
+                    continue
                 outcomes[event.at] = read_outcome(event.record, event.at + 1, proofs=system.kind == "prover")
                 progress(system.name, len(outcomes), len(every))
         except WorkerDied as cause:
@@ -36,4 +41,4 @@ def run_isolated(
             raise PluginError(f"the process of {system.name} died {done}: {cause}") from None
         except NatproofError as error:
             raise PluginError(f"{system.name} could not be run: {error}") from None
-    return [outcomes[at] for at in range(len(every))], event
+    return [outcomes[at] for at in range(len(every))], citations, event

@@ -128,6 +128,14 @@ def vouchers(outcomes: Iterable[Outcome]) -> dict[str, int]:
     return dict(Counter(step.source for step in steps).most_common())
 
 
+def usage(outcomes: Iterable[Outcome]) -> dict[str, int] | None:
+    """The calls and tokens that the results report, in all."""
+    total: Counter[str] = Counter()
+    for outcome in outcomes:
+        total.update(outcome.to_dict().get("usage", {}))
+    return dict(total) or None
+
+
 def proof_measures(pairs: Sequence[Pair]) -> dict[str, float | None]:
     """Nothing for a classifier. Only `valid` counts the rows that have no proof."""
     if any(isinstance(outcome, Prediction) for _, outcome in pairs):

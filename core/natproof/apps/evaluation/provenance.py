@@ -6,13 +6,14 @@ import hashlib
 import os
 import platform
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 import psutil
 
+from natproof.api.models import Model
 from natproof.loading.registry import installed
 
 _LIBRARIES = ("numpy", "onnxruntime", "peft", "scipy", "torch", "transformers")
@@ -42,6 +43,13 @@ def versions() -> dict[str, str]:
     found = {"python": platform.python_version(), "natproof": metadata.version("natproof")}
     found |= {entry.package: entry.version for entry in installed().entries.values()}
     return found | {name: d.version for name in _LIBRARIES for d in metadata.distributions(name=name)}
+
+
+def describe_models(models: Iterable[Model]) -> list[dict[str, Any]]:
+    return [
+        {"name": name, "revision": revision, "sha256": {file.name: sha256(file) for file in files}}
+        for name, revision, files in models
+    ]
 
 
 def sha256(path: Path) -> str | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -31,6 +31,14 @@ def paired_test(first: Sequence[bool], second: Sequence[bool]) -> dict[str, Any]
         "only_b": only_b,
         "p": float(_binomial(only_a, only_a + only_b).pvalue) if only_a + only_b else 1.0,
     }
+
+
+def correct(tests: Iterable[dict[str, Any]]) -> None:
+    """Give each test that has a `p` its `p_holm`, by Holm's correction for making all of them."""
+    ranked = sorted((test for test in tests if "p" in test), key=lambda test: test["p"])
+    least = 0.0
+    for rank, test in enumerate(ranked):
+        test["p_holm"] = least = max(least, min(1.0, (len(ranked) - rank) * test["p"]))
 
 
 def _binomial(successes: int, trials: int) -> Any:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from typing import Any, Literal
 
+from natproof.api.analysis import Analyzer
 from natproof.api.credentials import masked
 from natproof.api.errors import InputError, blame
 from natproof.api.problem import Baseline
@@ -30,12 +32,16 @@ _BASELINE_ROWS = 256
 
 @dataclass(frozen=True)
 class System:
-    """A baseline stands as its recipe's prover. `ablates` names the system that this is, less a source."""
+    """A baseline stands as its recipe's prover. `ablates` names the system that this is, less a source.
+
+    With `reproves`, each decided claim is proved again, with only the cited sentences and without them.
+    """
 
     name: str
     kind: Literal["prover", "baseline"]
     recipe: Recipe
     ablates: str | None = None
+    reproves: bool = False
 
     @property
     def sources(self) -> list[str]:
@@ -47,7 +53,10 @@ class System:
     def plugins(self) -> set[str]:
         recipe = self.recipe
         retriever = recipe.retriever or (recipe.index and DEFAULT_RETRIEVER)
-        return {split_spec(s)[0] for s in (recipe.prover, recipe.analyzer, retriever, *self.sources) if s}
+        direct = {split_spec(s)[0] for s in (recipe.prover, recipe.analyzer, retriever, *self.sources) if s}
+        # A setting may name a further prover, as `hybrid.second` does.
+        values = {split_spec(value)[0] for key, value in recipe.settings.items() if _owner(key) in direct}
+        return direct | values.intersection(installed().names("prover"))
 
     def load(self) -> Judge:
         if self.kind == "prover":
@@ -61,37 +70,74 @@ class System:
         return partial(_classify, name, baseline, finder)
 
 
+def analyzer_of(recipe: Recipe) -> Analyzer:
+    settings = by_plugin(recipe.settings).get(split_spec(recipe.analyzer)[0])
+    analyzer: Analyzer = installed().create("analyzer", recipe.analyzer, settings)
+    return analyzer
+
+
+def unnamed(provers: Sequence[str], baselines: Sequence[str], shared: Recipe) -> list[System]:
+    """Systems that go by the names of their plugins, and have only the options that all share."""
+    return [
+        *(System(masked(spec), "prover", replace(shared, prover=spec)) for spec in provers),
+        *(
+            System(masked(spec) + " (baseline)" * (spec in provers), "baseline", replace(shared, prover=spec))
+            for spec in baselines
+        ),
+    ]
+
+
+def named(name: str, kind: Literal["prover", "baseline"], own: Recipe, shared: Recipe) -> System:
+    """Its own sources and settings add to the shared ones, and take the place of any with the same name."""
+    sources = {split_spec(spec)[0]: spec for spec in (*shared.sources, *own.sources)}
+    recipe = Recipe(
+        own.prover,
+        list(sources.values()),
+        [*shared.without, *own.without],
+        shared.settings | own.settings,
+        shared.analyzer if own.analyzer == Recipe.analyzer else own.analyzer,
+        own.index or shared.index,
+        own.retriever or shared.retriever,
+    )
+    system = System(name, kind, recipe)
+    _require_used(own.settings, [system], f"the system {name!r}")
+    return system
+
+
 def plan(
-    provers: Sequence[str], baselines: Sequence[str], recipe: Recipe, *, ablate: bool = False
+    whole: Sequence[System], shared: Recipe, *, ablate: bool = False, reproves: bool = True
 ) -> list[System]:
     """The systems to run, each with the settings for its own plugins. Unknown names are refused here."""
     registry = installed()
-    for source in (*recipe.sources, *recipe.without):
-        registry.find("source", split_spec(source)[0])
-    whole = [System(masked(spec), "prover", replace(recipe, prover=spec)) for spec in dict.fromkeys(provers)]
-    whole += [
-        System(
-            masked(f"{spec} (baseline)" if spec in provers else spec),
-            "baseline",
-            replace(recipe, prover=spec),
-        )
-        for spec in dict.fromkeys(baselines)
-    ]
+    for recipe in (shared, *(system.recipe for system in whole)):
+        for source in (*recipe.sources, *recipe.without):
+            registry.find("source", split_spec(source)[0])
     for system in whole:
         registry.find(system.kind, split_spec(system.recipe.prover)[0])
-    used = sorted({name for system in whole for name in system.plugins})
-    for name in by_plugin(recipe.settings).keys() - used:
-        raise InputError(
-            f"there are settings for {name!r}, but this run uses: {', '.join(used) or 'no plugin'}"
-        )
+    _require_used(shared.settings, whole, "this run")
     ablated = [
-        System(
-            f"{s.name} without {source}", s.kind, replace(s.recipe, without=[*recipe.without, source]), s.name
+        replace(
+            s,
+            name=f"{s.name} without {source}",
+            recipe=replace(s.recipe, without=[*s.recipe.without, source]),
+            ablates=s.name,
         )
         for s in (whole if ablate else ())
         for source in s.sources
     ]
-    return [_with_own_settings(system) for system in (*whole, *ablated)]
+    for name, count in Counter(system.name for system in (*whole, *ablated)).items():
+        if count > 1:
+            raise InputError(
+                f"{count} systems are called {name!r}. To run one prover with different settings, name each: "
+                "--system 'large=--prover hybrid --set hybrid.size=large'"
+            )
+    return [replace(_with_own_settings(system), reproves=reproves) for system in (*whole, *ablated)]
+
+
+def _require_used(settings: Mapping[str, str], systems: Sequence[System], who: str) -> None:
+    used = sorted({name for system in systems for name in system.plugins})
+    for name in by_plugin(settings).keys() - used:
+        raise InputError(f"there are settings for {name!r}, but {who} uses: {', '.join(used) or 'no plugin'}")
 
 
 def _with_own_settings(system: System) -> System:

@@ -41,8 +41,13 @@ _COST = {
     "load s": "cost.load_seconds",
     "peak MB": "cost.peak_memory_mb",
 }
+_USAGE = {"calls": "usage.calls", "tokens in": "usage.tokens_in", "tokens out": "usage.tokens_out"}
+_CITATIONS = {"valid": "proofs.valid", "sufficient": "sufficient", "necessary": "necessary"}
+_CITATIONS_NOTE = (
+    "Of the SUPPORTS and REFUTES verdicts: the cited sentences alone give it (sufficient), "
+    "and it changes without them (necessary)."
+)
 _PROOFS = {
-    "valid": "proofs.valid",
     "steps": "proofs.steps",
     "one step": "proofs.one_step",
     "words cited": "proofs.cited",
@@ -66,14 +71,23 @@ class Table(NamedTuple):
 
 def tables(figures: Figures) -> list[Table]:
     """Those that have something to show."""
-    systems = figures["systems"]
+    systems, files = figures["systems"], figures["files"] if len(figures["files"]) > 1 else []
     found = [
         _quality(systems),
         _by_system("Supported or not", systems, _SUPPORT, note=_SUPPORT_NOTE),
-        _by_system("Cost", systems, _COST, sizes=True, note="Each system ran in a process of its own."),
+        _by_system("What the proofs cite", systems, _CITATIONS, note=_CITATIONS_NOTE),
+        _by_system(
+            "Cost", systems, _COST | _USAGE, sizes=True, note="Each system ran in a process of its own."
+        ),
         _by_system("Retrieval", systems, _FEVER),
-        _pairs(figures["pairs"]),
-        *(_slices(name, slices, systems) for name, slices in figures["slices"].items()),
+        _pairs("Differences", figures["pairs"]),
+        _files(files),
+        *(_pairs(f"Differences on {file['file']}", file["pairs"]) for file in files),
+        *(
+            _slices(name, slices, systems)
+            for name, slices in figures["slices"].items()
+            if name != "file" or {each["value"] for each in slices} != {file["file"] for file in files}
+        ),
     ]
     details = [_by_system("Proofs", systems, _PROOFS), _sources(systems), _labels(systems)]
     found += (table._replace(detail=True) for table in details)
@@ -89,12 +103,12 @@ def size(value: float) -> str:
     return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
 
 
-def _share(value: float | None) -> str:
+def share_text(value: float | None) -> str:
     return "–" if value is None else f"{value:.3f}"
 
 
 def _interval(figures: Figures) -> str:
-    return "–".join(map(_share, figures["interval"] or [None]))
+    return "–".join(map(share_text, figures["interval"] or [None]))
 
 
 def _at(system: Figures, path: str) -> Any:
@@ -108,8 +122,10 @@ def _by_system(
     filled = {head: path for head, path in columns.items() if any(_at(s, path) is not None for s in systems)}
 
     def cell(value: float | None, path: str) -> str:
+        if isinstance(value, int) and path.startswith("usage."):
+            return f"{value:,}"
         counted = sizes or path in ("proofs.steps", "proofs.cited")
-        return size(value) if counted and value is not None else _share(value)
+        return size(value) if counted and value is not None else share_text(value)
 
     rows = [[title_of(s), *(cell(_at(s, path), path) for path in filled.values())] for s in systems]
     return Table(title, ["system", *filled], rows, note)
@@ -119,7 +135,7 @@ def _quality(systems: Sequence[Figures]) -> Table:
     table = _by_system("Quality", systems, _QUALITY)
     errors = any(system["errors"] for system in systems)
     rows = [
-        [name, _share(s["accuracy"]), _interval(s), *rest, *[f"{s['errors']:,}"] * errors]
+        [name, share_text(s["accuracy"]), _interval(s), *rest, *[f"{s['errors']:,}"] * errors]
         for s, (name, *rest) in zip(systems, table.rows, strict=True)
         if s["n"]
     ]
@@ -127,24 +143,41 @@ def _quality(systems: Sequence[Figures]) -> Table:
     return Table(table.title, header, rows, "Precision and recall are of SUPPORTS and REFUTES together.")
 
 
-def _pairs(pairs: Sequence[Figures]) -> Table:
+def _files(files: Sequence[Figures]) -> Table:
+    rows = [
+        [
+            "" if at else file["file"],
+            system["name"],
+            f"{system['n']:,}",
+            share_text(system["accuracy"]),
+            _interval(system),
+            *(share_text(system[name]) for name in ("macro_f1", "sufficient", "necessary")),
+        ]
+        for file in files
+        for at, system in enumerate(file["systems"])
+    ]
+    header = ["file", "system", "rows", "accuracy", "95% interval", "macro F1", "sufficient", "necessary"]
+    return Table("Each file", header, rows, words=2)
+
+
+def _pairs(title: str, pairs: Sequence[Figures]) -> Table:
     rows = [[pair["a"], pair["b"], f"{pair['disagree']:,}", *_test(pair)] for pair in pairs]
     if pairs and "p" not in pairs[0]:
-        return Table("Differences", ["A", "B", "disagree"], rows, words=2)
-    header = ["A", "B", "disagree", "only A right", "only B right", "A − B", "p"]
-    return Table("Differences", header, rows, "p is McNemar's exact test, two-sided and uncorrected.", 2)
+        return Table(title, ["A", "B", "disagree"], rows, words=2)
+    header = ["A", "B", "disagree", "only A right", "only B right", "A − B", "p", "corrected p"]
+    return Table(title, header, rows, "p is McNemar's exact test, two-sided. The correction is Holm's.", 2)
 
 
 def _test(pair: Figures) -> Iterator[str]:
     if "p" in pair:
         yield from (f"{pair['only_a']:,}", f"{pair['only_b']:,}", f"{pair['difference']:+.3f}")
-        yield "<0.001" if pair["p"] < 0.001 else _share(pair["p"])
+        yield from ("<0.001" if pair[p] < 0.001 else share_text(pair[p]) for p in ("p", "p_holm"))
 
 
 def _slices(name: str, slices: Sequence[Figures], systems: Sequence[Figures]) -> Table:
     largest = sorted(range(len(slices)), key=lambda at: -slices[at]["n"])[:_MOST_SLICES]
     rows = [
-        [s["value"], f"{s['n']:,}", *(_share(figures["accuracy"]) for figures in s["systems"].values())]
+        [s["value"], f"{s['n']:,}", *(share_text(figures["accuracy"]) for figures in s["systems"].values())]
         for s in (slices[at] for at in sorted(largest))
     ]
     note = (
@@ -168,7 +201,7 @@ def _labels(systems: Sequence[Figures]) -> Table:
             "" if at else title_of(system),
             _SHORT[label],
             *(f"{system['confusion'][label][verdict]:,}" for verdict in given),
-            *(_share(figures[name]) for name in ("precision", "recall", "f1")),
+            *(share_text(figures[name]) for name in ("precision", "recall", "f1")),
         ]
         for system in systems
         for at, (label, figures) in enumerate(system["labels"].items())

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from natproof import InputError
+from natproof.toolkit import note_model
 from natproof_plugins.models import pretrained
 from natproof_plugins.models.weights import require_weights, weights_hash
 
@@ -73,6 +74,7 @@ def _read_description(folder: Path) -> tuple[Design, str | None]:
 def load(folder: Path) -> tuple[Design, Network]:
     design = read_design(folder)
     weights = read_tensors(folder / _WEIGHTS)
+    note_model("seq2seq adapter", files=[folder / _WEIGHTS])
     require_base(folder)
     network = design.build()
     restore(network, weights, folder)
