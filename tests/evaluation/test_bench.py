@@ -175,6 +175,7 @@ def test_a_proof_that_cites_the_wrong_sentence_shows(bench, tmp_path):
     [system] = json.loads(bench(claims, "--prover", "careless", "--json").stdout)["systems"]
     assert (system["accuracy"], system["proofs"]["valid"]) == (1, 1)
     assert (system["sufficient"], system["necessary"]) == (2 / 3, 1 / 3)
+    assert system["usage"]["tokens_in"] == 10 * system["usage"]["calls"] >= 30
     digest = hashlib.sha256((RIVALS["PYTHONPATH"] / "rivals.py").read_bytes()).hexdigest()
     assert system["models"] == [{"name": "careless-1", "revision": "abc123", "sha256": {"rivals.py": digest}}]
 

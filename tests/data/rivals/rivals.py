@@ -44,9 +44,8 @@ class Careless:
 
     def prove(self, problem):
         stated = any(sentence.text == problem.claim.text for sentence in problem.evidence)
-        return Proof(
-            [Mutation(problem.claim.span(), problem.evidence[0].span(), NatOp("=" if stated else "#"))]
-        )
+        step = Mutation(problem.claim.span(), problem.evidence[0].span(), NatOp("=" if stated else "#"))
+        return Proof([step], usage=natproof.Usage(1, 10, 2))
 
 
 class Dying:

@@ -13,6 +13,7 @@ from natproof.apps.evaluation import gold
 from natproof.apps.evaluation.outcomes import Outcome, Prediction, is_right, verdict_of
 from natproof.inputs.rows import Row
 from natproof.logic.automaton import State, Verdict
+from natproof.logic.proof import Usage
 from natproof.logic.words import find_words, words
 
 Pair = tuple[Row, Outcome]
@@ -130,10 +131,8 @@ def vouchers(outcomes: Iterable[Outcome]) -> dict[str, int]:
 
 def usage(outcomes: Iterable[Outcome]) -> dict[str, int] | None:
     """The calls and tokens that the results report, in all."""
-    total: Counter[str] = Counter()
-    for outcome in outcomes:
-        total.update(outcome.to_dict().get("usage", {}))
-    return dict(total) or None
+    total = Usage.total(outcome.usage for outcome in outcomes if isinstance(outcome, Result))
+    return total._asdict() if total else None
 
 
 def proof_measures(pairs: Sequence[Pair]) -> dict[str, float | None]:
