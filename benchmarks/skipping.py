@@ -19,7 +19,7 @@ def wrong_and_skipped(engine: Engine, rows: list[dict]) -> tuple[int, int]:
     for row in (row for row in rows if row.get("wrong")):
         claims, aside = claims_of(row["claim"], engine.analyzer, row.get("question"))
         checked += sum(_overlaps(claim.span.start, claim.span.end, row["wrong"]) for claim in claims)
-        skipped += sum(_overlaps(each.start, each.end, row["wrong"]) for each in aside)
+        skipped += sum(_overlaps(*each.extent, row["wrong"]) for each in aside)
     return checked + skipped, skipped
 
 

@@ -184,7 +184,7 @@ def test_figures_that_only_a_comma_parts_are_each_checked(engine, cells, verdict
 
 def test_markup_reads_the_same_in_a_claim(engine):
     claim = "- [Rex](https://example.org/cat) is ~~not~~ a **dog**.[2]"
-    assert engine.prove(claim, "Rex is a poodle.").verdict == "SUPPORTS"
+    assert engine.prove(claim, ["Rex is a poodle.", "https://example.org/cat"]).verdict == "SUPPORTS"
     assert engine.prove("| Plan | Seats |\n|-|-|\n| Team | 10 |", "Team is 10.").verdict != "SUPPORTS"
 
 

@@ -11,6 +11,8 @@ Lena Orth is a chemist. She was born in 1815.
 Her laboratory is in Tartu.
 
 The door is open. The door is closed.
+
+See https://example.org/a.b for more.
 """
 ANSWER = """\
 ## Answer
@@ -43,7 +45,7 @@ def test_each_sentence_stands_alone_and_keeps_its_place(engine):
     findings = engine.verify(ANSWER, SOURCE).findings
     assert [finding.status for finding in findings] == STATUSES
     assert [finding.claim.wording for finding in findings[:3]] == [
-        "Lena Orth is a scientist.",
+        "Lena Orth is a [scientist](https://example.org/a.b).",
         "Lena Orth was born in 1851.",
         "Lena Orth's laboratory is in Tartu.",
     ]

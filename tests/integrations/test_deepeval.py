@@ -5,13 +5,13 @@ import pytest
 from deepeval.dataset import EvaluationDataset
 from deepeval.errors import MissingTestCaseParamsError
 from deepeval.evaluate import AsyncConfig, DisplayConfig
-from deepeval.test_case import LLMTestCase
+from deepeval.test_case import ConversationalTestCase, LLMTestCase, ToolCall, Turn
 from deepeval.test_case.llm_test_case import RetrievedContextData
 from deepeval.test_run.cache import Cache
 
 from natproof import Engine
 from natproof.formats.records import read_answers
-from natproof_plugins.integrations.deepeval import GroundednessMetric
+from natproof_plugins.integrations.deepeval import ConversationGroundednessMetric, GroundednessMetric
 
 TABLE = "| depot | vans |\n|---|---|\n| Leeds | 4 |"
 CONTEXTS = ["The depot opened in 1998.", TABLE, "Fleet | Acme\nThe depot has 9 trucks."]
@@ -70,3 +70,22 @@ def test_the_cache_tells_apart_metrics_that_may_score_differently(engine):
     other = GroundednessMetric(engine=Engine("symbolic", without=["wordnet"]))
     saved = Cache.create_metric_configuration(plain)
     assert [Cache.same_metric_configs(each, saved) for each in (same, cited, other)] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("answer", "score"), [("The depot has 9 trucks.", 1), ("The depot has 12 trucks.", 0)]
+)
+def test_a_conversation_is_scored_by_its_last_turn(engine, answer, score):
+    called = [ToolCall(name="get_fleet", output="The depot has 9 trucks.")]
+    turns = [
+        Turn(role="user", content="The depot has 12 trucks."),
+        Turn(role="assistant", content=answer, tools_called=called),
+    ]
+    metrics, quiet = [ConversationGroundednessMetric(engine=engine)], DisplayConfig(print_results=False)
+    [result] = deepeval.evaluate(
+        [ConversationalTestCase(turns=turns)], metrics, display_config=quiet
+    ).test_results
+    assert (result.metrics_data[0].score, result.success) == (score, bool(score))
+    messages = [{"role": "system", "content": "The depot has 9 trucks."}]
+    single = LLMTestCase(input="Tell me of the depot.", actual_output=answer, metadata={"messages": messages})
+    assert GroundednessMetric(engine=engine).measure(single) == score

@@ -99,3 +99,14 @@ def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(ser
     done = subprocess.run([*command, *options], capture_output=True, text=True, cwd=tmp_path, check=False)
     assert done.returncode == 0, done.stdout
     assert "Tested: 4" in done.stdout
+
+
+def test_verify_reads_a_conversation(service):
+    messages = [
+        {"role": "user", "content": "Rex is a cat."},
+        {"role": "assistant", "content": "Rex is a dog."},
+    ]
+    found = service.post("/verify", json={"messages": messages, "system": "Rex is a poodle."}).json()
+    assert (found["text"], found["score"]) == ("Rex is a dog.", 1)
+    refused = service.post("/verify", json={"messages": messages[:1]})
+    assert (refused.status_code, "no answer" in refused.json()["error"]) == (422, True)

@@ -231,6 +231,22 @@ class AnalyzerExtras:
         """Whether a heading, a lead-in or a label narrows what stands under it, as "Summary" does not."""
         return True
 
+    def told(self, remark: Sentence, evidence: Sequence[Sentence]) -> Sentence | None:
+        """For a remark that the evidence is silent about something, a unit that is not."""
+        return None
+
+    def standalone(self, question: Sentence, earlier: Sequence[str]) -> str:
+        """A question with "it" or "the second one" spelt out, from the turns of talk before it."""
+        return question.text
+
+    def reports_user(self, claim: str) -> bool:
+        """Whether an assistant's claim is about what the user said: "You mentioned a leak"."""
+        return False
+
+    def calls_needed(self, claim: str, calls: Sequence[str]) -> Sequence[int] | None:
+        """For a claim to have done something, which of the tools with these names could have done it."""
+        return None
+
     def complete(self, sentence: Sentence) -> Completion | None:
         """What a list item, a cell or a short answer says with its context; `None` if it stands alone."""
         used = [each.sentence for each in sentence.context if each.kind not in ("heading", "question")]

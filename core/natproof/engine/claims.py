@@ -8,8 +8,9 @@ from dataclasses import replace
 from natproof.api.analysis import Analyzer, Sentence, extras_of
 from natproof.api.errors import InputError
 from natproof.api.limits import MAX_CLAIM_CHARS, MAX_TEXT_CHARS
+from natproof.engine.exact import MARKUP
 from natproof.engine.statements import Statement, statements_of
-from natproof.engine.verification import Claim, Resolution, Skipped
+from natproof.engine.verification import Claim, Resolution
 from natproof.engine.wording import Wording
 from natproof.inputs.rows import read_text_field
 from natproof.logic.proof import Span
@@ -17,56 +18,55 @@ from natproof.logic.proof import Span
 
 def claims_of(
     text: str, analyzer: Analyzer, question: str | None = None
-) -> tuple[list[Claim], list[Skipped]]:
-    """Pronouns are replaced in the wording, so that any prover and any retriever sees who is meant."""
-    statements = [
-        replace(each, wording=None, skipped="code") if each.unit.kind == "code" else each
-        for each in statements_of(read_text_field(text, "the text", MAX_TEXT_CHARS), analyzer, question)
-    ]
-    if all(each.skipped and each.unit.kind in ("heading", "code") for each in statements):
-        raise InputError("the text has no sentence to verify; headings and code are not claims")
+) -> tuple[list[Claim], list[Statement]]:
+    """The claims, and the statements that are skipped.
+
+    Pronouns are replaced in the wording, so that any prover and any retriever sees who is meant.
+    """
+    statements = statements_of(read_text_field(text, "the text", MAX_TEXT_CHARS), analyzer, question)
+    if all(
+        each.skipped and (each.unit.kind == "heading" or not each.unit.text.strip()) for each in statements
+    ):
+        raise InputError("the text has no sentence to verify; headings are not claims")
     claims: list[Claim] = []
-    skipped: list[Skipped] = []
+    skipped: list[Statement] = []
     framed = {at for each in statements for part in each.framing for at in range(part.start, part.end)}
-    bare_replies = _bare_replies(statements)
+    silent = not any(each.wording for each in statements)
     for statement, cites in zip(statements, _citations(statements), strict=True):
-        unit = statement.unit
-        if statement in bare_replies:
-            span = Span(unit.start, unit.end, text[unit.start : unit.end])
-            claims.append(Claim(span, span.text, cites=cites))
-            continue
+        start, end = statement.extent
         if statement.wording is None:
-            skipped.append(Skipped(unit.start, unit.end, text[unit.start : unit.end], statement.skipped))
+            # A yes or no that is all that the text says: without its question, nothing supports it.
+            if silent and any(each.kind in ("yes", "no") for each in statement.framing):
+                claims.append(Claim(Span(start, end, text[start:end]), text[start:end], cites=cites))
+            else:
+                skipped.append(statement)
             continue
-        start = unit.start
+        wording, resolutions = _worded(text, statement, statement.wording, framed)
+        wording = wording.with_markup(MARKUP.finditer(text, start, end))
         # The first finding of a table's row takes in the row's name.
-        while skipped and any(
-            c.kind == "row" and c.sentence.start == skipped[-1].start for c in statement.context
+        names = [each.sentence.start for each in statement.context if each.kind == "row"]
+        while (
+            skipped
+            and skipped[-1].unit.start in names
+            and not (claims and claims[-1].span.end > skipped[-1].unit.start)
         ):
-            if claims and claims[-1].span.end > skipped[-1].start:
-                break
-            start = skipped.pop().start
-        claim = _claim(text, statement, statement.wording, start, framed)
-        claims.append(claim._replace(cites=cites, scope=statement.scope))
+            start = skipped.pop().extent[0]
+        asked = statement.context[0].sentence.wording if statement.reply else None
+        span = Span(start, end, text[start:end])
+        claims.append(Claim(span, wording.text, resolutions, wording.places, asked, cites, statement.scope))
     return claims, skipped
 
 
-def _bare_replies(statements: Sequence[Statement]) -> list[Statement]:
-    """A yes or no that is all that the text says. Without its question, nothing supports it."""
-    if any(each.wording for each in statements):
-        return []
-    return [each for each in statements if any(part.kind in ("yes", "no") for part in each.framing)]
-
-
-def _claim(text: str, statement: Statement, stated: Wording, start: int, framed: Set[int]) -> Claim:
-    """A sentence keeps its framing, for a step of the proof to cover, and a yes or no its question.
+def _worded(
+    text: str, statement: Statement, stated: Wording, framed: Set[int]
+) -> tuple[Wording, tuple[Resolution, ...]]:
+    """A sentence keeps its framing, for a step of the proof to cover.
 
     A label and a citation are left out, since without their markup they would not be told from the claim.
     """
     unit = statement.unit
-    span = Span(start, unit.end, text[start : unit.end])
     if statement.context and not statement.reply:
-        return Claim(span, stated.text, (), stated.places)
+        return stated, ()
     # A sentence over the limit will be refused as a claim, and is not worth analysing first.
     resolutions = (
         () if statement.reply or len(unit.text) > MAX_CLAIM_CHARS else tuple(_resolutions(unit, framed))
@@ -76,9 +76,7 @@ def _claim(text: str, statement: Statement, stated: Wording, start: int, framed:
         *(Span(each.start, each.end, "") for each in statement.framing if each.kind in ("label", "citation")),
     ]
     wording = Wording.of(unit, text, replaced)
-    wording = wording.capitalized() if stated.text[:1].isupper() else wording
-    question = statement.context[0].sentence.wording if statement.reply else None
-    return Claim(span, wording.text, resolutions, wording.places, question)
+    return wording.capitalized() if stated.text[:1].isupper() else wording, resolutions
 
 
 def _resolutions(sentence: Sentence, framed: Set[int]) -> Iterator[Resolution]:

@@ -19,11 +19,13 @@ from natproof.engine.claims import claims_of
 from natproof.engine.conflict import Sides, both_sides
 from natproof.engine.conjunction import support_of
 from natproof.engine.copies import copied
+from natproof.engine.dialogue import Dialogue
 from natproof.engine.findings import findings_of
 from natproof.engine.language import readable, why_unread
+from natproof.engine.objections import objected, objections, overruled
 from natproof.engine.proposals import Proposer
 from natproof.engine.restating import Restatement
-from natproof.engine.verification import Finding, Verification
+from natproof.engine.verification import Claim, Finding, Skipped, Verification
 from natproof.evidence.citing import as_written
 from natproof.evidence.index import DocumentCache
 from natproof.evidence.ranking import pose
@@ -34,7 +36,7 @@ from natproof.loading.registry import Registry, installed
 from natproof.logic.automaton import Verdict
 from natproof.logic.checker import Checked, ProofError, check
 from natproof.logic.natop import NatOp
-from natproof.logic.proof import Mutation, Proof, Usage
+from natproof.logic.proof import Mutation, Proof, Span, Usage
 from natproof.logic.words import has_words
 
 EvidenceLike = Any
@@ -118,20 +120,40 @@ class Engine:
 
         With `citations`, a sentence that cites `[n]` is proved against the n-th passage alone.
         """
-        passages, question = read_evidence(evidence), read_question(question)
+        record = AnswerRecord(None, text, read_evidence(evidence), read_question(question))
+        return self._verify(record, citations, progress)
+
+    def _verify(
+        self, record: AnswerRecord, citations: bool, progress: Progress | None = None
+    ) -> Verification:
+        text, passages = record.answer, record.contexts
         if citations and not passages:
             raise InputError("citations name passages by their number, so the evidence must be given")
+        claims, findings, skipped = list[Claim](), list[Finding](), list[Skipped]()
         with self._lock:
-            claims, skipped = claims_of(text, self.analyzer, question)
-        findings: list[Finding] = []
-        if progress:
-            progress("verifying", 0, len(claims))
+            dialogue = Dialogue(record, self.analyzer)
+            stated, aside = claims_of(text, self.analyzer, dialogue.question)
+            for claim in stated:
+                if raised := dialogue.undone(claim.span):
+                    findings.append(objected(claim.span, raised, passages, self.prover_name))
+                else:
+                    claims.append(dialogue.limited(claim))
+            for statement in aside:
+                span = Span(*statement.extent, text[slice(*statement.extent)])
+                found = self.with_evidence(Row(None, span.text, dialogue.evidence)).evidence
+                raised = [*dialogue.undone(span), *objections(statement, text, self._documents.open(found))]
+                if raised:
+                    shown = passages if found == dialogue.evidence else found
+                    findings.append(objected(span, raised, shown, self.prover_name))
+                else:
+                    skipped.append(Skipped(span.start, span.end, span.text, statement.skipped))
+        total, report = len(findings) + len(claims), progress or (lambda *_: None)
+        report("verifying", len(findings), total)
         for finding in findings_of(claims, passages, self.prove_many, citations=citations):
             findings.append(finding)
-            if progress:
-                progress("verifying", len(findings), len(claims))
+            report("verifying", len(findings), total)
         findings.sort(key=lambda finding: finding.claim.span.start)
-        return Verification(text, passages, tuple(findings), tuple(skipped), question)
+        return Verification(text, passages, tuple(findings), tuple(skipped), dialogue.question, record.id)
 
     def verify_many(
         self, records: Iterable[Any], *, citations: bool = False
@@ -139,7 +161,8 @@ class Engine:
         """Verify answers, lazily and in order. A bad record costs only itself.
 
         A record has an `answer`, its `contexts`, and perhaps an `id` and a `question`, under those names or
-        those of ragas or deepeval. `records` may be a data frame or a Hugging Face data set.
+        those of ragas or deepeval. `records` may be a data frame or a Hugging Face data set. A record with
+        `messages` is a conversation, whose last assistant turn is the answer.
         """
         for number, record in enumerate(rows_of(records), 1):
             if not isinstance(record, AnswerRecord | Failure):
@@ -148,12 +171,11 @@ class Engine:
 
     def _verify_record(self, record: AnswerRecord, citations: bool) -> Verification | Failure:
         try:
-            found = self.verify(record.answer, record.contexts, question=record.question, citations=citations)
+            return self._verify(record, citations)
         except NatproofError as error:
             return Failure.of(record.id, error)
         except Exception as error:
             return Failure.of(record.id, blame("reading the answer", error))
-        return replace(found, id=record.id)
 
     def relate(self, claim: str, evidence: str) -> tuple[Answer, ...]:
         """Each selected source's answer for two phrases, the one to believe first."""
@@ -226,10 +248,13 @@ class Engine:
             sides.append(each)
         usage = Usage.total(each.usage for each in sides)
 
+        index = self._documents.open(row.evidence)
+        raised = [step for each in restated.statements for step in objections(each, row.claim, index)]
+
         def joined(proofs: Iterable[Proof]) -> tuple[Proof, Checked]:
             written = [replace(proof, mutations=as_written(proof.mutations, parts)) for proof in proofs]
             whole = restated.joined(written, lambda text, steps: self._check(text, row.evidence, steps))
-            whole = copied(row, whole, self.analyzer) or whole
+            whole = copied(row, whole, self.analyzer) or overruled(whole, row.claim, raised)
             return whole, self._check(row.claim, row.evidence, whole.mutations)
 
         sides, conflict = restated.refutations_first(sides), None

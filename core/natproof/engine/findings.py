@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import tee
 
 from natproof.api.errors import InputError
 from natproof.api.result import Failure, Result
+from natproof.engine.corrections import corrections
 from natproof.engine.verification import Claim, Finding
 from natproof.inputs.rows import Row
 from natproof.logic.automaton import Verdict
@@ -21,45 +22,55 @@ def findings_of(
     claims: Sequence[Claim], passages: tuple[Passage, ...], prove_many: ProveMany, *, citations: bool
 ) -> Iterator[Finding]:
     """Claims that cite the same passages are proved together, so the findings may be out of order."""
-    groups: dict[tuple[int, ...], list[int]] = defaultdict(list)
-    for at, claim in enumerate(claims):
-        groups[claim.cites if citations else ()].append(at)
     exists = range(1, len(passages) + 1)
-    order = [
-        (at, cites, shown) for cites in groups for shown in [_only(passages, cites)] for at in groups[cites]
-    ]
-    doubted: list[tuple[int, Result]] = []
-    outcomes = prove_many(_row(claims[at], at, shown) for at, _, shown in order)
-    for (at, cites, shown), outcome in zip(order, outcomes, strict=True):
-        if not cites or isinstance(outcome, Failure):
-            yield Finding.of(claims[at], outcome)
-            continue
-        outcome = replace(outcome, evidence=passages)
-        if shown is not passages and outcome.verdict is not Verdict.SUPPORTS and not outcome.conflict:
-            doubted.append((at, outcome))
-        elif all(number in exists for number in cites) or outcome.verdict is Verdict.REFUTES:
-            yield Finding.of(claims[at], outcome)
-        else:
-            yield Finding.of(claims[at], outcome, _fault(cites, outcome))
-    again = prove_many(_row(claims[at], at, passages) for at, _ in doubted)
-    for (at, outcome), anywhere in zip(doubted, again, strict=True):
-        elsewhere = isinstance(anywhere, Result) and _support_in(anywhere) - {*claims[at].cites}
-        fault = _fault(claims[at].cites, anywhere) if elsewhere and isinstance(anywhere, Result) else None
-        yield Finding.of(claims[at], outcome, fault)
+
+    def proved(numbered: Sequence[tuple[int, Claim]], cited: bool) -> Iterator[Result | Failure]:
+        rows, outcomes = tee(
+            _row(claim, at, passages, claim.cites if cited else ()) for at, claim in numbered
+        )
+        for row, outcome in zip(rows, prove_many(outcomes), strict=True):
+            given = isinstance(row, Row) and isinstance(outcome, Result) and outcome.evidence == row.evidence
+            yield replace(outcome, evidence=passages) if given and isinstance(outcome, Result) else outcome
+
+    order = sorted(enumerate(claims), key=lambda each: each[1].cites if citations else ())
+    for (at, claim), outcome in zip(order, proved(order, citations), strict=True):
+        cites, fault = {*claim.cites} if citations else set(), None
+        if isinstance(outcome, Result) and cites:
+            if (
+                cites & {*exists}
+                and {*exists} - cites
+                and outcome.verdict is not Verdict.SUPPORTS
+                and not outcome.conflict
+            ):
+                [anywhere] = proved([(at, claim)], False)
+                if isinstance(anywhere, Result) and _support_in(anywhere) - cites:
+                    fault = _fault(claim.cites, anywhere)
+            elif not cites <= {*exists} and outcome.verdict is not Verdict.REFUTES:
+                fault = _fault(claim.cites, outcome)
+        finding = Finding.of(claim, outcome, fault)
+        for correction, mended in corrections(finding):
+            [again] = proved([(at, mended)], citations)
+            if Finding.of(mended, again).status == "supported":
+                finding = replace(finding, correction=correction)
+                break
+        yield finding
 
 
-def _only(passages: tuple[Passage, ...], cites: Sequence[int]) -> tuple[Passage, ...]:
-    """The others are emptied, so that each keeps its number. If none that is cited exists, all are kept."""
-    kept = [number in cites for number in range(1, len(passages) + 1)]
-    if all(kept) or not any(kept):
-        return passages
-    return tuple(passage if keep else Passage("") for passage, keep in zip(passages, kept, strict=True))
+def _row(claim: Claim, at: int, passages: tuple[Passage, ...], cites: Sequence[int]) -> Row | Failure:
+    """Passages that are not for it are emptied, so that each keeps its number.
 
-
-def _row(claim: Claim, at: int, passages: tuple[Passage, ...]) -> Row | Failure:
+    If none that it cites exists, it has them all.
+    """
+    numbers = {*range(len(passages))}
+    kept = ({number - 1 for number in cites} & numbers or numbers) - claim.hidden
+    shown = (
+        passages
+        if kept == numbers
+        else tuple(p if n in kept else Passage("") for n, p in enumerate(passages))
+    )
     try:
         row = Row.read({"claim": claim.wording}, at + 1)
-        return replace(row, evidence=passages, question=claim.question, scope=claim.scope)
+        return replace(row, evidence=shown, question=claim.question, scope=claim.scope)
     except InputError as error:
         return Failure(at + 1, f"row {at + 1}: {error}")
 

@@ -31,13 +31,15 @@ class Restatement:
 
     def __init__(self, row: Row, analyzer: Analyzer) -> None:
         self._claim = row.claim
-        self._all = statements_of(row.claim, analyzer, row.question, row.evidence)
-        self._stated = [(each, each.wording) for each in self._all if each.wording]
+        self.statements = statements_of(row.claim, analyzer, row.question, row.evidence)
+        self._stated = [(each, each.wording) for each in self.statements if each.wording]
         self._as_written = all(
             not (each.framing or each.context or each.skipped) and each.unit.whole == row.claim
-            for each in self._all
-        ) and sum(_size(each.unit.text) for each in self._all) == _size(row.claim)
-        self.sentences = [each.unit for each in self._all] if self._as_written else self._linked(analyzer)
+            for each in self.statements
+        ) and sum(_size(each.unit.text) for each in self.statements) == _size(row.claim)
+        self.sentences = (
+            [each.unit for each in self.statements] if self._as_written else self._linked(analyzer)
+        )
         for sentence, (statement, _) in zip(self.sentences, self._stated, strict=True):
             above = (*row.scope, *statement.scope)
             sentence.context = tuple(
@@ -45,11 +47,11 @@ class Restatement:
             )
         asked = (
             [Scope("question", row.question)]
-            if any(each.answers for each in self._all) and row.question
+            if any(each.answers for each in self.statements) and row.question
             else []
         )
         self.scope = tuple(
-            dict.fromkeys([*asked, *row.scope, *(s for each in self._all for s in each.scope)])
+            dict.fromkeys([*asked, *row.scope, *(s for each in self.statements for s in each.scope)])
         )
 
     def _linked(self, analyzer: Analyzer) -> list[Sentence]:
@@ -78,7 +80,7 @@ class Restatement:
         claim's own span, so here is the last chance to see that the prover left none of them out.
         """
         if not proofs:
-            reasons = "; ".join(dict.fromkeys(each.skipped for each in self._all))
+            reasons = "; ".join(dict.fromkeys(each.skipped for each in self.statements))
             reason = f"it asserts nothing: {reasons}" if reasons else "the claim has no words"
             whole = Span(0, len(self._claim), self._claim)
             return Proof([Mutation(whole, None, NatOp.GENERAL, "engine", reason)])
@@ -125,8 +127,8 @@ class Restatement:
     def _with_framing(self, mutations: Sequence[Mutation]) -> list[Mutation]:
         """A step for each run of words that no prover saw. What is amid a step's words stays in that step."""
         reasons = [
-            *((each.unit.start, each.unit.end, each.skipped) for each in self._all if each.skipped),
-            *((f.start, f.end, f.reason) for each in self._all if each.wording for f in each.framing),
+            *((each.unit.start, each.unit.end, each.skipped) for each in self.statements if each.skipped),
+            *((f.start, f.end, f.reason) for each in self.statements if each.wording for f in each.framing),
         ]
         reasons.sort()
         spans = [(at, step.claim) for at, step in enumerate(mutations) if step.claim]

@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 
 from natproof.api.analysis import Analyzer, Context, Framing, Scope, Sentence, extras_of, sentences_of
 from natproof.api.limits import MAX_CLAIM_CHARS
-from natproof.engine.wording import Wording
+from natproof.engine.exact import MARKUP
+from natproof.engine.wording import Offsets, Wording
 from natproof.evidence.blocks import trimmed
+from natproof.evidence.citing import written_span
 from natproof.evidence.units import units_of
 from natproof.logic.proof import Passage, Span
 from natproof.logic.words import find_words, has_words
@@ -18,8 +20,11 @@ _BRACKETS = r"\[\^?\d[\d, ]{0,40}\]"
 _CITATION = re.compile(_BRACKETS)
 _TRAILING = re.compile(rf"(?:[ \t*_]*{_BRACKETS})*")
 _PUNCTUATION = re.compile(r"(?:\s*(?:[,;:!?–—]|[.-](?!\d)))*")
+_LETTERS = re.compile(r"[^\W\d_]{2}")
 _BOLD_LABEL = re.compile(r"(?<=\*\*|__)[^*_\n]{1,80}?(?=:\*\*|\*\*:|:__|__:)")
 _SCOPES, _LONGEST_SCOPE = ("heading", "lead-in", "question"), 300
+_THOUGHTS = re.compile(r"\s*<(think|thinking)>.*?</\1>|(?:(?!<think>).)*?\n</think>", re.DOTALL)
+CODE, _THINKING = "code", "the model's thinking"
 _STANDS_ALONE = ("remark", "yes", "no")
 
 
@@ -28,7 +33,7 @@ class Statement:
     """A `unit` of the text as it renders, and its `wording` without framing. With none it is `skipped`.
 
     A fragment is worded with its `context`. A `reply` is a yes or a no, worded as what a yes would say.
-    `scope` has whatever else it stands under.
+    `scope` has whatever else it stands under, and `extent` is where it is written, with its markup.
     """
 
     unit: Sentence
@@ -38,6 +43,15 @@ class Statement:
     context: Sequence[Context] = ()
     reply: Framing | None = None
     scope: tuple[Scope, ...] = ()
+    extent: Offsets = (0, 0)
+
+    @property
+    def only_mentions(self) -> bool:
+        """Whether it may name what the evidence lacks, as a question does, or "I cannot find `--fast`"."""
+        remark = any(each.kind == "remark" for each in self.framing) and not self.unit.text.endswith(":")
+        return self.skipped == _THINKING or bool(
+            self.skipped and remark and self.unit.kind == "sentence" and not self.unit.context
+        )
 
     @property
     def answers(self) -> bool:
@@ -54,30 +68,72 @@ def statements_of(
 ) -> list[Statement]:
     """In order. Words that the evidence has too are no framing: "I think so" may be what somebody said."""
     asked = Sentence(question, 0, len(question), analyzer) if question else None
-    units = _units(text, analyzer)
+    thoughts = found.end() if (found := "</think" in text and _THOUGHTS.match(text)) else 0
+    units = _units("\n" * thoughts + text[thoughts:], analyzer)
     over = {each.sentence for unit in units for each in unit.context if each.kind in ("heading", "lead-in")}
     read: list[tuple[Sentence, Statement]] = []
     answered = False
     for unit in units:
         if asked and (not answered or unit.kind == "item") and not _asked(unit):
             unit.context = (Context("question", asked), *unit.context)
+        if unit.kind == CODE and not any(unit.text in each.text for each in evidence):
+            read.append((unit, Statement(unit, None, skipped=CODE)))
+            continue
         part = replace(unit, kind="heading") if unit in over else unit
         # A sentence over the limit will be refused as a claim, and is not worth analysing first.
-        found = extras_of(analyzer).framing(part) if len(unit.text) <= MAX_CLAIM_CHARS else ()
-        framing = [each for each in found if not _is_quoted(each, unit, evidence)]
+        framed = extras_of(analyzer).framing(part) if len(unit.text) <= MAX_CLAIM_CHARS else ()
+        framing = [each for each in framed if not _is_quoted(each, unit, evidence)]
         for statement in _statements(unit, framing, text):
             read.append((unit, statement))
             answered = answered or bool(statement.wording and not statement.context and unit not in over)
-    # `verify` does not check code, so what introduces code must stand by itself.
-    contexts = (statement.context for unit, statement in read if unit.kind != "code")
-    used = {each.sentence for context in contexts for each in context if each.kind != "question"}
+    used = {each.sentence for _, statement in read for each in statement.context if each.kind != "question"}
     statements = [
         replace(statement, wording=None, skipped="it is read with what follows it")
         if unit in used and statement.wording and not statement.reply
         else statement
         for unit, statement in read
     ]
-    return list(_scoped(statements, text, asked))
+    placed = list(_placed(list(_scoped(statements, text, asked)), text))
+    return sorted([*placed, *_left_out(placed, text, thoughts, analyzer)], key=lambda each: each.extent)
+
+
+def _placed(statements: Sequence[Statement], text: str) -> Iterator[Statement]:
+    """Each with the marks of a code span or a link that it starts or ends in."""
+    done = 0
+    for statement, following in zip(
+        statements, [*(s.unit.start for s in statements[1:]), len(text)], strict=False
+    ):
+        span = written_span(statement.unit.span(), statement.unit.whole, text)
+        marks = [
+            m.span()
+            for m in MARKUP.finditer(text, done, following)
+            if m.end() > span.start and m.start() < span.end
+        ]
+        edges = [
+            span.start,
+            span.end,
+            *(edge for mark in marks if statement.unit.kind != CODE for edge in mark),
+        ]
+        start, done = max(done, min(edges)), min(max(edges), max(following, statement.unit.end))
+        yield replace(statement, extent=(start, done))
+
+
+def _left_out(
+    statements: Sequence[Statement], text: str, thoughts: int, analyzer: Analyzer
+) -> Iterator[Statement]:
+    """The words that are in no unit: a comment, what is struck out, a picture's description."""
+    labels = {
+        (c.sentence.start, c.sentence.end) for s in statements for c in s.unit.context if c.kind != "question"
+    }
+    gaps, done = [(0, thoughts, _THINKING)], thoughts
+    for start, end in sorted([*(each.extent for each in statements), *labels, (len(text), len(text))]):
+        gaps.append((done, start, "markup or layout"))
+        done = max(done, end)
+    for start, end, reason in gaps:
+        if _LETTERS.search(text, start, end):
+            extent = trimmed(text, start, end)
+            blank = Sentence(statements[0].unit.whole if statements else text, *extent, analyzer)
+            yield Statement(blank, None, skipped=reason, extent=extent)
 
 
 def _scoped(statements: Sequence[Statement], text: str, question: Sentence | None) -> Iterator[Statement]:

@@ -37,8 +37,8 @@ class Claim(NamedTuple):
     The wording has no Markdown, has names in place of pronouns, and includes an item's lead-in or a cell's
     row and column. `places` gives, for each of its characters, the offsets in the text that it came from, or
     `None` if it is from outside `span`. A claim that was read back from a file has no places. A yes or no
-    has its `question`, and `cites` has the numbers of the passages that the claim names. `scope` is what it
-    stands under, beyond what the wording includes.
+    has its `question`, and `cites` has the numbers of the passages that the claim names. `scope` is what else
+    it stands under, and `hidden` has the indices of the passages that are no evidence for it.
     """
 
     span: Span
@@ -48,6 +48,7 @@ class Claim(NamedTuple):
     question: str | None = None
     cites: tuple[int, ...] = ()
     scope: tuple[Scope, ...] = ()
+    hidden: frozenset[int] = frozenset()
 
     def locate(self, span: Span | None) -> Offsets:
         """The offsets in the text of a span of the wording; of the whole claim if none of it is there."""
@@ -64,6 +65,18 @@ class Skipped(NamedTuple):
     reason: str
 
 
+class Correction(NamedTuple):
+    """With `replacement` for these words of the text, a refuted claim is supported."""
+
+    start: int
+    end: int
+    text: str
+    replacement: str
+
+    def __str__(self) -> str:
+        return f"“{self.text}” → “{self.replacement}”"
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     """What became of one claim.
@@ -78,6 +91,7 @@ class Finding:
     deciding_offsets: Offsets | None = None
     unsupported_offsets: tuple[Offsets, ...] = ()
     citation_fault: str | None = None
+    correction: Correction | None = None
 
     @classmethod
     def of(cls, claim: Claim, outcome: Result | Failure, citation_fault: str | None = None) -> Finding:
@@ -108,6 +122,7 @@ class Finding:
             **_place(claim.span),
             "status": self.status,
             **({"reason": self.citation_fault} if self.citation_fault else {}),
+            **({"correction": self.correction._asdict()} if self.correction else {}),
             "deciding": {"start": deciding[0], "end": deciding[1]} if deciding else None,
             "unsupported": [{"start": start, "end": end} for start, end in self.unsupported_offsets],
             "references": [{**_place(r.reference), "read_as": r.replacement} for r in claim.resolutions],
@@ -201,8 +216,10 @@ class Verification:
         """The documents are given once, not with each result. Only retrieved evidence stays in a result."""
         findings = [finding.to_dict() for finding in self.findings]
         results = [finding.outcome for finding in self.findings if isinstance(finding.outcome, Result)]
-        for finding in findings if any(each.text.strip() or each.in_folder for each in self.evidence) else ():
-            finding["result"].pop("evidence", None)
+        for finding, saved in zip(self.findings, findings, strict=True):
+            given = isinstance(finding.outcome, Result) and finding.outcome.evidence == self.evidence
+            if given and any(each.text.strip() or each.in_folder for each in self.evidence):
+                del saved["result"]["evidence"]
         return {
             "format": FORMAT,
             **({} if self.id is None else {"id": self.id}),

@@ -66,6 +66,17 @@ class Wording(NamedTuple):
         text = "".join(part if isinstance(part, str) else part.text for part in completion.parts)
         return Wording(text, places).capitalized()
 
+    def with_markup(self, marks: Iterable[re.Match[str]]) -> Wording:
+        """With these stretches as written, so that a code span is still one when it is read again."""
+        text, places = self.text, list(self.places)
+        for mark in marks:
+            marked = range(*mark.span())
+            if inside := [at for at, p in enumerate(places) if p and p[0] in marked and text[at] != " "]:
+                first, last = inside[0], inside[-1] + 1
+                text = text[:first] + mark[0] + text[last:]
+                places[first:last] = ((at, at + 1) for at in marked)
+        return Wording(text, places)
+
     def capitalized(self) -> Wording:
         """As the start of a sentence. A word such as "iPhone" is left as it is."""
         first, capital = self.text.partition(" ")[0], self.text[:1].upper()

@@ -139,7 +139,7 @@ class _Parser:
         start, end = token.start("string") + 1, token.end() - 1
         for escape in _ESCAPE.finditer(self._text, start, end):
             rendered = _unescaped(escape[0])
-            self._edits.append(Edit(*escape.span(), rendered, JOIN if rendered.strip() else " "))
+            self._edits.append(Edit(*escape.span(), rendered, JOIN if rendered.strip().strip('"') else " "))
         return Extent(start, end)
 
 

@@ -31,6 +31,7 @@ _RULES: dict[str, _Rule] = {
 }
 _ANY_MARK = re.compile(r"[*_`\\\[]|~~|<[a-zA-Z/!]|&#?\w+;")
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]*)(?=[\s/>])")
+_LONE_TAG = re.compile(r"(?:(?<=\w )|^(?=\S+ [a-z]))</?[a-z]+\d?>(?:(?P<named> (?:tag|element)s?\b)|[ .,])")
 _SHIFTED = re.compile(r"<(sub|sup)>([\w,–−-]{1,20})</\1>")
 # `` and '' are quotation marks in tokenised text, and two of the first do not enclose code.
 _TEX_QUOTE = re.compile(r"`+[^`]*'")
@@ -100,9 +101,9 @@ class InlineMarks:
         self.edits.append(Edit(self._offset + start, self._offset + end, text, padding))
 
     def _tag(self, written: str, start: int) -> None:
-        """A tag that HTML does not have, as in "List<String>", is text."""
+        """A tag that HTML does not have, as in "List<String>", is text. So is one that stands as a word."""
         tag = _TAG.match(written)
-        if tag and (name := tag[2].lower()) in KNOWN_TAGS:
+        if tag and (name := tag[2].lower()) in KNOWN_TAGS and not self._is_word(name, start):
             if shifted := _SHIFTED.match(self._source, start):
                 before = self._source[max(0, start - 4) : start]
                 shown = raised(before, shifted[2]) if name == "sup" else shifted[2]
@@ -110,6 +111,14 @@ class InlineMarks:
             self._edit(start, start + len(written))
             if not tag[1] and hides(written):
                 self._hide(start, f"</{name}>")
+
+    def _is_word(self, name: str, start: int) -> bool:
+        """As in "The <b> tag": it stands apart and nothing closes it, or the two stand together."""
+        if not (alone := _LONE_TAG.match(self._source, start)):
+            return False
+        if alone["named"] or re.search(rf"<{name}>(?: and |\W*)</{name}>", self._source):
+            return True
+        return name != "br" and not (f"</{name}>" in self._text and re.search(rf"<{name}\b", self._text))
 
     def _hide(self, start: int, closer: str) -> None:
         """Up to the closer, in whichever paragraph that is."""

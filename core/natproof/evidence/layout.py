@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from natproof.evidence import data, delimited, plain
-from natproof.evidence.blocks import JOIN, Block, Edit, edited, scalars
+from natproof.evidence.blocks import JOIN, Block, Edit, Extent, Member, Value, edited, scalars
 
 _ANY_MARK = re.compile(r"""[\n\r*_`\\{]|~~|<[a-zA-Z/!]|&#?\w+;|\]\(|\[[\^\d"']|^\s*(?:[-+>#]|\d{1,3}[.)])""")
 _HTML_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head|body)\b", re.IGNORECASE)
@@ -50,6 +50,8 @@ def _parsed(text: str, document: bool) -> Layout:
     else:
         blocks, edits = markdown.read(text, document)
     text = edited(text, edits)
+    for block in blocks:
+        block.value = _unpacked(block.value, text)
     # A JSON string may hold a page, with its comments and what it strikes out.
     edits = []
     for start, end in (scalar for block in blocks for scalar in scalars(block.value)):
@@ -58,3 +60,13 @@ def _parsed(text: str, document: bool) -> Layout:
             marks.read(text[start:end], 0)
             edits += (edit._replace(start=start + edit.start, end=start + edit.end) for edit in marks.edits)
     return Layout(edited(text, edits), blocks)
+
+
+def _unpacked(value: Value, text: str) -> Value:
+    """With the objects that a string holds as JSON in that string's place."""
+    if isinstance(value, Extent):
+        inner = data.read(text, *value) if "{" in text[value.start : value.start + 8] else None
+        return inner[0].value if inner else value
+    if isinstance(value, list):
+        return [_unpacked(each, text) for each in value]
+    return value and tuple(Member(key, _unpacked(each, text)) for key, each in value)

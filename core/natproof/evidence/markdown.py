@@ -208,11 +208,24 @@ def _table(state: StateBlock, first: int, last: int, silent: bool) -> bool:
     return True
 
 
+def _fence(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+    """A fence that is left open ends at a blank line, where CommonMark takes all the rest for code."""
+    found = rules_block.fence(state, first, last, silent)
+    if found and not silent:
+        blank = next((line for line in range(first + 2, state.line) if state.isEmpty(line)), state.line)
+        closed = state.src[state.bMarks[state.line - 1] : state.eMarks[state.line - 1]].strip("> \t")
+        if state.line == first + 1 or closed.strip(state.tokens[-1].markup[0]) or not closed:
+            state.tokens.pop()
+            return rules_block.fence(state, first, blank, silent)
+    return found
+
+
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * _DEEPEST}).enable("table")
     parser.core.ruler.enableOnly(["block"])
     parser.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
+    parser.block.ruler.at("fence", _fence, {"alt": _INTERRUPTS["hr"]})
     guard_plain_text(parser)
     parser.parse("a\nb")  # Compiles the rule chains before any thread can race to.
     return parser

@@ -75,6 +75,7 @@ class _Reader:
         # In a claim, "09:40 UTC:" is something that it says, not a speaker.
         self._turns = deque(() if builder.is_claim else self._extras.turns(self._text))
         self._speakers: Contexts = ()
+        self._announcement: Contexts = ()
         self._turn_start = 0
 
     def read(self, blocks: Sequence[Block]) -> None:
@@ -113,7 +114,7 @@ class _Reader:
         extent = trimmed(self._text, block.start, block.end)
         if not has_words(self._text[extent.start : extent.end]):
             return
-        self._lists, self._speakers = [], ()
+        self._lists, self._speakers, self._announcement = [], (), ()
         above = self._text[max(0, block.start - _HEADING_REACH) : block.start].split("\n")[-2:-1]
         if self._headings and above and above[0].startswith("#"):
             # Lines of "#" with nothing between them, as above a CSV table, all govern what follows.
@@ -150,7 +151,12 @@ class _Reader:
             introduces = last and (
                 last.text.endswith(":") or (block.kind != "paragraph" and self._extras.announces(last.text))
             )
-            return lead_in if introduces else ()
+            if introduces or block.kind != "paragraph":
+                # "The following are false:" holds for every paragraph up to whatever is not one.
+                lasts = last and block.kind == "paragraph" and self._extras.announces(last.text)
+                self._announcement = lead_in if lasts else ()
+            return lead_in if introduces else self._announcement
+        self._announcement = ()
         if block.marker in markers:
             del self._lists[markers.index(block.marker) + 1 :]
         else:

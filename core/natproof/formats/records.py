@@ -44,7 +44,8 @@ def _items(path: PathLike, columns: Mapping[str, str]) -> Iterator[Item]:
         items = objects(start, parts)
         first = list(islice(items, 2))
         return chain(_within(first[0]) if len(first) == 1 else first, items)
-    names = [field_name(columns["answer"])] if "answer" in columns else RECORD_FIELDS["answer"]
+    names = [field_name(columns["answer"])] if "answer" in columns else [*RECORD_FIELDS["answer"]]
+    names.append(field_name(columns.get("messages", "messages")))
 
     def is_header(row: Sequence[str]) -> bool:
         return any(field_name(cell) in names for cell in row)
@@ -67,4 +68,5 @@ def _renamed(record: Mapping[str, Any], columns: Mapping[str, str]) -> dict[str,
     """A column that is chosen for a name takes the place of all that name's spellings."""
     replaced = {spelling for name in columns for spelling in RECORD_FIELDS[name]}
     fields = {field_name(name): value for name, value in record.items()}
+    fields |= dict.fromkeys([field_name(columns["messages"])] if "messages" in columns else [])
     return fields | dict.fromkeys(replaced & fields.keys()) | chosen(record, columns)

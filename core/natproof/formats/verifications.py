@@ -10,7 +10,15 @@ from typing import Any
 from natproof.api import limits
 from natproof.api.errors import InputError
 from natproof.api.result import Failure, Result
-from natproof.engine.verification import Claim, Finding, Offsets, Resolution, Skipped, Verification
+from natproof.engine.verification import (
+    Claim,
+    Correction,
+    Finding,
+    Offsets,
+    Resolution,
+    Skipped,
+    Verification,
+)
 from natproof.files.objects import Item, read_objects
 from natproof.files.text import PathLike
 from natproof.formats.results import check_format, check_record
@@ -82,6 +90,11 @@ def _finding(saved: Mapping[str, Any], text: str, evidence: tuple[Passage, ...],
         _check_order(offsets, (span.start, span.end))
     reason = str(saved["reason"]) if saved.get("reason") else None
     finding = Finding(claim, outcome, next(iter(deciding), None), tuple(unsupported), reason)
+    if isinstance(offered := saved.get("correction"), Mapping):
+        old = _span(offered, text)
+        finding = replace(
+            finding, correction=Correction(old.start, old.end, old.text, str(offered.get("replacement")))
+        )
     if saved.get("status") != finding.status:
         raise ProofError(f"its status is {saved.get('status')!r}, but its proof makes it {finding.status}")
     return finding

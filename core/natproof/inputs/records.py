@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import logging
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from natproof.api import limits
@@ -13,6 +15,7 @@ from natproof.api.errors import InputError
 from natproof.api.result import Failure
 from natproof.inputs import deepeval
 from natproof.inputs.cells import read_cell
+from natproof.inputs.conversations import Conversation, read_conversation
 from natproof.inputs.rows import read_evidence, read_question, read_text_field
 from natproof.logic.proof import Passage
 
@@ -21,11 +24,18 @@ RECORD_FIELDS = {
     "id": ("id",),
     "answer": ("answer", "response", "actual_output"),
     "contexts": ("contexts", "retrieved_contexts", "retrieval_context"),
+    "messages": ("messages", "turns"),
     "question": ("question", "user_input", "input", "query", "prompt"),
 }
 # Read only where there is no other: beside `retrieval_context`, `context` is what should have been retrieved.
 _OTHER_CONTEXTS = ("context", "evidence")
-_NAMES = [*(name for names in RECORD_FIELDS.values() for name in names), *_OTHER_CONTEXTS]
+_HISTORIES = ("history", "chat_history", "conversation", "conversations", "conversation_history", "dialogue")
+_NAMES = [
+    *(name for names in RECORD_FIELDS.values() for name in names),
+    *_OTHER_CONTEXTS,
+    *_HISTORIES,
+    "system",
+]
 _SPELLINGS = {name.replace("_", ""): name for name in _NAMES}
 
 
@@ -35,6 +45,13 @@ class AnswerRecord:
     answer: str
     contexts: tuple[Passage, ...] = ()
     question: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ConversationRecord(AnswerRecord):
+    """Its contexts end with the conversation's passages."""
+
+    conversation: Conversation = field(kw_only=True)
 
 
 def field_name(column: object) -> str:
@@ -48,12 +65,40 @@ def read_record(record: object, number: int, where: str, *, retrieves: bool) -> 
     fields = _fields(record)
     known = number if _blank(fields.get("id")) else fields["id"]
     try:
+        for name in (*_HISTORIES, *RECORD_FIELDS["question"]):
+            if fields.get(name) and (name in _HISTORIES or isinstance(fields[name], list)):
+                _warn_unread(name)
+        messages = _given(fields, "messages")
+        messages = read_cell(messages) if isinstance(messages, str) else messages
+        # Beside an answer, `turns` may be only a count.
+        if messages and (isinstance(messages, list | tuple) or _given(fields, "answer") is None):
+            return _conversation(known, messages, fields)
         answer = _answer(fields)
         questions = (fields.get(name) for name in RECORD_FIELDS["question"])
         question = next((each for each in questions if isinstance(each, str) and each.strip()), None)
         return AnswerRecord(known, answer, _contexts(fields, retrieves), read_question(question))
     except InputError as error:
         return Failure(known, f"{where}: {error}", bad_input=True)
+
+
+@cache
+def _warn_unread(name: str) -> None:
+    logging.getLogger("natproof").warning(
+        f"The field {name!r} is not read. If it is a conversation, name it with --field messages={name}."
+    )
+
+
+def _conversation(known: Any, messages: object, fields: Mapping[str, Any]) -> ConversationRecord:
+    """An answer in a field of its own follows the messages."""
+    answer = None if _given(fields, "answer") is None else _answer(fields)
+    talk = read_conversation(messages, fields.get("system"), answer)
+    passages = read_evidence([*_contexts(fields, retrieves=True), *talk.passages])
+    asked = next(
+        (each for name in RECORD_FIELDS["question"] if isinstance(each := fields.get(name), str)), None
+    )
+    return ConversationRecord(
+        known, talk.answer, passages, read_question(asked) or talk.question, conversation=talk
+    )
 
 
 def rows_of(table: Any) -> Iterable[Any]:
@@ -81,7 +126,15 @@ def _fields(record: Any) -> dict[str, Any]:
     """Of a mapping or a data frame's row; or the attributes of a sample, a test case or a named tuple."""
     if hasattr(record, "items"):
         return {field_name(name): _plain(value) for name, value in record.items()}
-    return {name: _plain(getattr(record, name)) for name in _NAMES if hasattr(record, name)}
+    fields = {name: _plain(getattr(record, name)) for name in _NAMES if hasattr(record, name)}
+    # A test case of deepeval's has no other place for a chat log.
+    metadata = getattr(record, "metadata", None)
+    chat = (
+        {name: metadata[name] for name in ("messages", "system") if name in metadata}
+        if isinstance(metadata, Mapping)
+        else {}
+    )
+    return chat | fields
 
 
 def _plain(value: Any) -> Any:

@@ -39,6 +39,8 @@ def _details(finding: Finding) -> Iterator[str]:
     yield from (each.shown for each in result.scope)
     if finding.citation_fault:
         yield finding.citation_fault
+    if finding.correction:
+        yield f"correction: {finding.correction}"
     faults = unsupported_steps(result.steps)
     for step in faults:
         claimed, cited = (f"“{span.text}”" if span else "nothing" for span in (step.claim, step.evidence))

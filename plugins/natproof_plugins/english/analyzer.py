@@ -12,6 +12,7 @@ from natproof.toolkit import KEY_BREAK, Lazy, replacing
 from natproof_plugins.english import cues
 from natproof_plugins.english.affirmation import affirm
 from natproof_plugins.english.chunks import chunk
+from natproof_plugins.english.conversation import calls_needed, reports_user, standalone
 from natproof_plugins.english.fragments import complete, restricts
 from natproof_plugins.english.framing import framing
 from natproof_plugins.english.governors import govern
@@ -19,6 +20,7 @@ from natproof_plugins.english.language import unreadable
 from natproof_plugins.english.names import parse, proper_names
 from natproof_plugins.english.referents import inflect, names_section, names_subject, resolve, title_words
 from natproof_plugins.english.sentences import split
+from natproof_plugins.english.silence import told
 from natproof_plugins.english.stored import SHIPPED, SYNTAX
 from natproof_plugins.english.structure import announces, label_kind, turns
 from natproof_plugins.english.terms import terms
@@ -95,6 +97,10 @@ class English(Cues):
     inflect = staticmethod(inflect)
     framing = staticmethod(framing)
     complete = staticmethod(complete)
+    told = staticmethod(told)
+    standalone = staticmethod(standalone)
+    reports_user = staticmethod(reports_user)
+    calls_needed = staticmethod(calls_needed)
     restricts = staticmethod(restricts)
 
     def __init__(self, location: str | None = None) -> None:

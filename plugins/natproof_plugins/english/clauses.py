@@ -58,6 +58,8 @@ def states(heading: Sentence) -> bool:
         if not named and not pattern("heading.counting").match(heading.text):  # "Q3" is no amount.
             return True
     text = heading.text
+    if not text.endswith((":", "?")) and pattern("heading.asserting").search(text):
+        return True
     points = text.endswith(":") and pattern("heading.following").search(text)
     asks = heading.tokens[0].tag in ("WP", "WRB", "WDT") and "," not in text
     if asks or (points and not pattern("heading.beside").search(text)):

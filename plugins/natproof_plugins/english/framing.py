@@ -178,6 +178,12 @@ class _Reader:
         for number, remark in enumerate(entries()["remarks"]):
             if start := self._pattern(f"remarks.{number}.starts", r"(?!\w(?<=\w\w))").match(text, at):
                 end = self._clause_end(start.end())
+                presumed = pattern("clauses.presuming").match(text, start.end())
+                if remark.get("opens") and (
+                    presumed or pattern("clauses.asserting").search(text, start.end(), end)
+                ):
+                    opening = presumed or pattern("heading.how").match(text, start.end()) or start
+                    return Framing(at, opening.end(), "phrase", remark["reason"])
             elif whole := self._pattern(f"remarks.{number}.whole", _CLAUSE_END).match(text, at):
                 end = whole.end()
             elif last := self._pattern(f"remarks.{number}.ends", _CLAUSE_END).search(text, at):

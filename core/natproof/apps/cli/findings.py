@@ -66,6 +66,8 @@ def _details(finding: Finding) -> Iterator[Text]:
         return
     yield from (plain(each.shown, "dim") for each in result.scope)
     yield from _grounds(result, result.verdict, result.steps)
+    if finding.correction:
+        yield plain(f"correction: {finding.correction}")
     if result.conflict:
         yield from _grounds(result, result.conflict.verdict, result.conflict.steps)
 

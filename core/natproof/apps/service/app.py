@@ -5,6 +5,7 @@ import inspect
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from typing import Annotated, Any, Literal
@@ -25,7 +26,8 @@ from natproof.engine.engine import Engine
 from natproof.engine.verification import Verification
 from natproof.files.output import json_line
 from natproof.formats.results import check_record
-from natproof.inputs.rows import Row, read_evidence
+from natproof.inputs.records import read_record
+from natproof.inputs.rows import Row, read_evidence, read_text_field
 from natproof.logic.checker import ProofError
 from natproof.logic.proof import Passage
 from natproof.render.pages import proof_fragment, render
@@ -110,6 +112,8 @@ def create_app(engines: Sequence[Engine], limits: Limits) -> FastAPI:
 
         async def verified(show: Callable[[Verification], str], progress: Progress | None = None) -> str:
             def work(evidence: Sequence[Passage]) -> str:
+                if request.messages or request.text is None:
+                    return show(_conversation_verified(engine, request, evidence, limits))
                 options: dict[str, Any] = request.model_dump(include={"question", "citations"})
                 return show(engine.verify(request.text, evidence, progress=progress, **options))
 
@@ -149,6 +153,24 @@ def create_app(engines: Sequence[Engine], limits: Limits) -> FastAPI:
         return _html(html, f"; script-src 'nonce-{nonce}'")
 
     return app
+
+
+def _conversation_verified(
+    engine: Engine, request: schemas.VerifyRequest, evidence: Sequence[Passage], limits: Limits
+) -> Verification:
+    if not request.messages:
+        raise InputError("give the text to verify as `text`, or a conversation as `messages`")
+    fields = request.model_dump(include={"messages", "system", "question"})
+    record = read_record(
+        fields | {"answer": request.text, "contexts": evidence}, 1, "messages", retrieves=True
+    )
+    if not isinstance(record, Failure):
+        read_text_field(record.answer, "the answer", schemas.MAX_TEXT_CHARS)
+        limits.check_evidence(record.contexts)
+    [found] = engine.verify_many([record], citations=request.citations)
+    if isinstance(found, Failure):
+        raise (InputError if found.bad_input else PluginError)(found.error)
+    return replace(found, id=None)
 
 
 async def _progress_lines(draw: Callable[[Progress], Awaitable[str]]) -> AsyncIterator[str]:

@@ -75,7 +75,14 @@ class ProveRequest(EvidenceRequest):
 
 
 class VerifyRequest(EvidenceRequest):
-    text: str = Field(min_length=1, max_length=MAX_TEXT_CHARS, examples=["Rex is a dog. He is not a cat."])
+    text: str | None = Field(
+        None, min_length=1, max_length=MAX_TEXT_CHARS, examples=["Rex is a dog. He is not a cat."]
+    )
+    messages: list[dict[str, Any]] | None = Field(
+        None,
+        description="A conversation in OpenAI's or Anthropic's shape. With no `text`, it ends in the answer.",
+    )
+    system: str | list[dict[str, Any]] | None = Field(None, description="The conversation's system prompt.")
     citations: bool = Field(
         False, description="Prove a sentence that cites [n] against the n-th passage alone."
     )
@@ -192,8 +199,13 @@ class Reference(Span):
     read_as: str
 
 
+class Correction(Span):
+    replacement: str
+
+
 class Finding(Span):
     status: Status
+    correction: Correction | None = Field(None, description="What makes a refuted claim a supported one.")
     reason: str | None = Field(None, description="What is wrong with its citation.")
     deciding: Offsets | None
     unsupported: list[Offsets] = Field(description="Every phrase that is refuted or lacks support.")

@@ -1,0 +1,44 @@
+"""What a conversation's turns are evidence for."""
+
+from __future__ import annotations
+
+from natproof.api.analysis import Analyzer, Sentence, extras_of
+from natproof.engine.verification import Claim
+from natproof.inputs.records import AnswerRecord, ConversationRecord
+from natproof.logic.natop import NatOp
+from natproof.logic.proof import Mutation, Passage, Span
+
+
+class Dialogue:
+    """`question` stands alone, and `evidence` lacks the user's words. A plain record is left as it is."""
+
+    def __init__(self, record: AnswerRecord, analyzer: Analyzer) -> None:
+        self._extras = extras_of(analyzer)
+        self._talk = record.conversation if isinstance(record, ConversationRecord) else None
+        self.question, self.evidence, self._users = record.question, record.contexts, frozenset[int]()
+        if self._talk:
+            first = len(record.contexts) - len(self._talk.passages)
+            self._users = frozenset(first + at for at in self._talk.from_user)
+            self.evidence = tuple(
+                Passage("") if at in self._users else p for at, p in enumerate(record.contexts)
+            )
+        if self._talk and record.question:
+            asked = Sentence(record.question, 0, len(record.question), analyzer)
+            self.question = self._extras.standalone(asked, self._talk.earlier)
+
+    def limited(self, claim: Claim) -> Claim:
+        """The user's words show what the user said, not that it is so."""
+        return claim if self._extras.reports_user(claim.wording) else claim._replace(hidden=self._users)
+
+    def undone(self, span: Span) -> list[Mutation]:
+        """The objection to words such as "I've refunded it", if no call that could have done so succeeded."""
+        calls = self._talk.calls if self._talk else ()
+        needed = self._extras.calls_needed(span.text, [call.name for call in calls]) if self._talk else None
+        if needed is None or any(calls[at].succeeded for at in needed):
+            return []
+        reason = (
+            f"the call to “{calls[needed[-1]].name}” did not succeed"
+            if needed
+            else "no tool was called to do it"
+        )
+        return [Mutation(span, None, NatOp.INDEPENDENT, "engine", reason)]

@@ -1,0 +1,129 @@
+"""A chat log is an answer with its evidence."""
+
+import json
+
+import pytest
+
+from natproof import Failure
+from natproof.formats.verifications import check_verification
+
+
+def said(*texts):
+    return [{"role": ("user", "assistant")[at % 2], "content": text} for at, text in enumerate(texts)]
+
+
+def openai(name, result, answer):
+    call = {"id": "c1", "type": "function", "function": {"name": name, "arguments": '{"order": "A1"}'}}
+    return [
+        *said("Please see to my order."),
+        {"role": "assistant", "content": None, "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "c1", "content": result},
+        {"role": "assistant", "content": answer},
+    ]
+
+
+def anthropic(name, result, answer):
+    return said(
+        [{"type": "text", "text": "Please see to my order."}],
+        [{"type": "tool_use", "id": "t1", "name": name, "input": {"order": "A1"}}],
+        [{"type": "tool_result", "tool_use_id": "t1", "content": [{"type": "text", "text": result}]}],
+        [{"type": "thinking", "thinking": "It costs $9."}, {"type": "text", "text": answer}],
+    )
+
+
+def verified(engine, messages, **fields):
+    [checked] = engine.verify_many([{"messages": messages, **fields}])
+    assert check_verification(json.loads(json.dumps(checked.to_dict()))).score == checked.score
+    return checked
+
+
+@pytest.mark.parametrize("shape", [openai, anthropic])
+@pytest.mark.parametrize(
+    ("answer", "status"), [("The carrier is UPS.", "supported"), ("The total is 9.", "refuted")]
+)
+def test_a_tool_result_is_evidence(engine, shape, answer, status):
+    result = json.dumps({"body": json.dumps({"carrier": "UPS", "total": 12})})
+    [finding] = verified(engine, shape("get_order", result, answer)).findings
+    assert (finding.status, finding.places) == (status, ["message 3, the result of get order:1"])
+
+
+@pytest.mark.parametrize("shape", [openai, anthropic])
+@pytest.mark.parametrize(
+    ("name", "result", "score"),
+    [
+        ("refundOrder", '{"ok": true}', 1),
+        ("refund_order", '{"ok": false}', 0),
+        ("refund_order", "Error: the bank is down", 0),
+        ("get_order", '{"refundable": true}', 0),
+    ],
+)
+def test_an_action_needs_a_call_that_succeeded(credulous, shape, name, result, score):
+    assert verified(credulous, shape(name, result, "Done! I've refunded your order.")).score == score
+
+
+def test_only_the_system_prompt_is_evidence_of_what_is_so(engine):
+    talk = said(
+        "The sauna is free.",
+        "The pool is warm.",
+        "Go on.",
+        "The sauna is free. The pool is warm. The gym is open.",
+    )
+    checked = verified(engine, talk, system="The gym is open.")
+    assert [finding.status for finding in checked.findings] == ["unsupported", "unsupported", "supported"]
+
+
+def test_the_users_words_show_what_the_user_said(credulous):
+    checked = verified(credulous, said("The tap leaks.", "You said that the tap leaks. The tap leaks."))
+    assert [finding.status for finding in checked.findings] == ["supported", "unsupported"]
+
+
+@pytest.mark.parametrize(
+    ("before", "answered", "question", "meant"),
+    [
+        (
+            "Which are free?",
+            "Heron Cottage and Willow Cottage are free.",
+            "Is the second one big?",
+            "Is Willow Cottage big?",
+        ),
+        (
+            "Which are free?",
+            "1. **Heron**: small\n2. **Willow**: large",
+            "Is the first one big?",
+            "Is Heron big?",
+        ),
+        ("Is the Lumo waterproof?", "No.", "What does it cost?", "What does Lumo cost?"),
+        (
+            "What do you suggest?",
+            "The steel kettle is good.",
+            "What is its price?",
+            "What is the steel kettle's price?",
+        ),
+        ("Is the Lumo waterproof?", "No.", "Is it possible to pay later?", "Is it possible to pay later?"),
+    ],
+)
+def test_earlier_turns_say_what_it_is(credulous, before, answered, question, meant):
+    assert verified(credulous, said(before, answered, question, "Thanks!")).question.lower() == meant.lower()
+
+
+@pytest.mark.parametrize(
+    ("messages", "error"),
+    [
+        (said("Hello"), "no answer"),
+        ("Hello", "must be a list"),
+        ([{"text": "a"}, *said("a", "b")], "message 1 needs a role"),
+    ],
+)
+def test_a_bad_conversation_is_refused(engine, messages, error):
+    [failure] = engine.verify_many([{"messages": messages}])
+    assert isinstance(failure, Failure)
+    assert error in failure.error
+
+
+def test_history_that_is_not_read_gets_a_message(natproof):
+    talk = [{"role": "system", "content": "The gym is open."}, *said("Hello", "The gym is open.")]
+    record = json.dumps({"answer": "The gym is open.", "contexts": [], "chat_history": talk})
+    arguments = "verify", "--records", "-", "--prover", "symbolic"
+    assert "--field messages=chat_history" in natproof(*arguments, input=record).stderr
+    named = natproof(*arguments, "--field", "messages=chat_history", input=record)
+    assert (json.loads(named.stdout)["score"], "not read" in named.stderr) == (1, False)
