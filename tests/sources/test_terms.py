@@ -14,6 +14,7 @@ RELATIONS = {
     ("mtoc", "microtubule organizing center"): Relation(NatOp("="), "a synonym"),
     ("mtoc", "microtubule"): Relation(NatOp("|"), "no center"),
     ("polymer", "microtubule"): Relation(NatOp("<"), "a polymer"),
+    ("withdraw", "phase out"): Relation(NatOp("="), "a synonym"),
     ("norway", "oslo"): Relation(NatOp("<"), "in Norway", places_only=True),
 }
 
@@ -39,6 +40,12 @@ def related(claim, evidence, source):
 def test_the_longest_term_is_taken(source):
     found = related("Tubulin is at the MTOC.", "Tubulin is at the microtubule organizing center.", source)
     assert found == [("MTOC", "microtubule organizing center")]
+
+
+def test_a_term_may_end_in_a_particle():
+    assert related("They will withdraw it.", "They will phase out the drug.", Terms()) == [
+        ("withdraw", "phase out")
+    ]
 
 
 def test_a_known_term_is_not_cut_even_where_nothing_relates_to_it():

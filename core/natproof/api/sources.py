@@ -100,11 +100,15 @@ Phrases = Callable[[], tuple[Sequence[str], Sequence[str]]]
 
 
 class Sources:
-    """The selected sources, for one claim. Answers are remembered for that claim alone."""
+    """The selected sources, for one claim. Answers are remembered for that claim alone.
+
+    `believed` has each answer that `relate` has given, by its two phrases.
+    """
 
     def __init__(self, selected: Iterable[Selected], phrases: Phrases | None = None) -> None:
         self.selected = tuple(selected)
         self.any_named = any(entry.named for entry in self.selected)
+        self.believed: dict[tuple[str, str], Answer] = {}
         self._phrases = phrases
         self._answers: dict[tuple[str, str], tuple[Answer, ...]] = {}
 
@@ -113,7 +117,10 @@ class Sources:
 
     def relate(self, claim: str, evidence: str, *, places: bool = False) -> Answer | None:
         """The answer to believe."""
-        return next(iter(self.ask(claim, evidence, places=places)), None)
+        answer = next(iter(self.ask(claim, evidence, places=places)), None)
+        if answer:
+            self.believed[claim, evidence] = answer
+        return answer
 
     def ask(self, claim: str, evidence: str, *, places: bool = False) -> tuple[Answer, ...]:
         """Every source's answer: binding ones first, then the most confident, then in order of selection.

@@ -14,6 +14,7 @@ _LINKS = frozenset({"to", "that", "from", "of", "in", "like"})
 _QUANTIFIED = frozenset(
     {"all", "every", "everyone", "everybody", "everything", "no", "none", "nothing", "nobody"}
 )
+_COUNTING = frozenset({"many", "few", "several", "most", "more", "fewer"})
 
 # In tokens: "The widely held belief that", "is not at all".
 _LONGEST_OPENING, _LONGEST_LINK = 6, 4
@@ -229,19 +230,26 @@ def generic(tree: Tree, first: int, last: int) -> Scopes:
     tokens, head = tree.tokens, tree.tokens[last].head
     if tokens[last].role not in ("cop", "aux") or tokens[head].tag == "VBG" or tree.marker(head, "case"):
         return
+    if tree.norm(head) not in word_list("absent"):
+        yield from (scope for scope in _bare_subjects(tree, head) if tokens[scope.anchor].tag == "NNS")
+
+
+def absence(tree: Tree, first: int, last: int) -> Scopes:
+    """ "Cats are absent from Norway" says that there is no cat in Oslo. "The cat is absent" is of one cat."""
+    if tree.dependents(last, AUXILIARIES):
+        yield from _bare_subjects(tree, last)
+        for child in tree.children[last]:
+            if tree.marker(child, "case") in ("from", "in"):
+                yield Scope(child, tree.below([child]))
+
+
+def _bare_subjects(tree: Tree, head: int) -> Scopes:
     for noun in tree.dependents(head, ("nsubj",)):
-        if tokens[noun].tag == "NNS" and not tree.dependents(noun, ("det", "nummod", "nmod:poss")):
-            scope = tree.below([noun])
-            counted = any(tokens[at].pos == "NUM" for at in scope)
-            if not counted and tree.norm(min(scope)) not in (
-                "many",
-                "few",
-                "several",
-                "most",
-                "more",
-                "fewer",
-            ):
-                yield Scope(noun, scope)
+        scope = tree.below([noun])
+        counted = tree.norm(min(scope)) in _COUNTING or any(tree.tokens[at].pos == "NUM" for at in scope)
+        determined = tree.dependents(noun, ("det", "nummod", "nmod:poss"))
+        if tree.tokens[noun].pos == "NOUN" and not (counted or determined):
+            yield Scope(noun, scope)
 
 
 def condition(tree: Tree, first: int, last: int) -> Scopes:
@@ -495,7 +503,7 @@ RULES: dict[str, Rule] = {
     for rule in (
         *(negation, phrase, exception, quantifier, count, focus, generic, condition, sentence, conjuncts),
         *(comparison, excess, modal, ability, clause, approximation, modifier),
-        *(nought, habit, frame, proviso, topic, judgement, viewpoint, quality, equative),
+        *(absence, nought, habit, frame, proviso, topic, judgement, viewpoint, quality, equative),
         *(complement, object_, hindrance, report, unlisted, content, infinitive),
     )
 }

@@ -109,13 +109,15 @@ def _candidates(sentence: Sentence, sources: Sources) -> list[Term]:
 
 
 def _runs(sentence: Sentence, longest: int) -> Iterator[Term]:
-    """Names, and runs of words that cut no name and have a content word at each end."""
+    """Names, and runs that cut no name and have a content word at each end, or end as "phase out" does."""
     names = [Term(sentence, *name) for name in sentence.names]
     yield from names
     ends = [
         at
         for at, token in enumerate(sentence.tokens)
-        if token.pos not in _FUNCTION_POS or (token.text[0].isupper() if at else token.text[1:].isupper())
+        if token.pos not in _FUNCTION_POS
+        or token.role == "compound:prt"
+        or (token.text[0].isupper() if at else token.text[1:].isupper())
     ]
     for number, first in enumerate(ends):
         for last in ends[number : number + longest]:
