@@ -116,7 +116,6 @@ def test_back_and_reload_restore_the_filters_the_page_and_the_row(show, rivals):
     page.select_option("[name=system]", "1")
     page.get_by_role("searchbox").fill("zoe")
     page.get_by_role("button", name="Next").click()
-    page.get_by_role("link", name="They disagree").click()
     page.get_by_role("heading", name="Zoë has dog35x").click()
     expect(page).to_have_url(re.compile("#text=zoe&show=right&system=1&page=2&row=36$"))
     page.goto("about:blank")

@@ -24,6 +24,7 @@ class Result:
 
     `support` is the probability that the claim is supported. It is `None` only in a result saved without one.
     `scope` has the question, headings, lead-ins and labels that the claim was read under.
+    `statement` is what was proved in its place, if it needed their words to make a sentence.
     `facts` has each answer of a source that the proofs, or the prover's model, used.
     `usage` is what the prover asked of a model for this claim, if it reports that.
     """
@@ -41,6 +42,7 @@ class Result:
     facts: tuple[Fact, ...] = field(default=(), kw_only=True)
     usage: Usage | None = field(default=None, kw_only=True)
     scope: tuple[Scope, ...] = field(default=(), kw_only=True)
+    statement: str = field(default="", kw_only=True)
 
     @property
     def deciding_step(self) -> int | None:
@@ -59,6 +61,7 @@ class Result:
             "claim": self.claim,
             "evidence": evidence_record(self.evidence, [self]),
             **({"scope": [each._asdict() for each in self.scope]} if self.scope else {}),
+            **({"statement": self.statement} if self.statement else {}),
             "verdict": self.verdict.value,
             "confidence": round(self.confidence, 4),
             **({} if self.support is None else {"support": round(self.support, 4)}),
@@ -132,6 +135,8 @@ def _step(step: Step) -> dict[str, Any]:
         "source": step.source,
         "reason": step.reason,
     }
+    if step.stated:
+        record["stated"] = step.stated
     if step.probability is not None:
         record["probability"] = round(float(step.probability), 4)
     if step.computed:

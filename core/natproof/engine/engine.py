@@ -278,6 +278,7 @@ class Engine:
             conflict,
             support_of(whole),
             scope=restated.scope,
+            statement=restated.statement,
             facts=tuple(dict.fromkeys(fact for each in sides for fact in each.facts)),
             usage=usage,
         )

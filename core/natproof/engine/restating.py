@@ -64,6 +64,13 @@ class Restatement:
             sentences.append(Sentence(whole, start, start + len(wording.text), analyzer, previous=previous))
         return sentences
 
+    @property
+    def statement(self) -> str:
+        """What is proved in the claim's place, if that has words of a question or a lead-in."""
+        if not any(each.context for each, _ in self._stated):
+            return ""
+        return " ".join("It is not so: " * each.denied + wording.text for each, wording in self._stated)
+
     def refutations_first(self, sides: Sequence[Sides]) -> list[Sides]:
         """Of conflicting proofs the refutation is reported, and a "no" turns each into the other."""
         return [
@@ -111,7 +118,7 @@ class Restatement:
                 if statement.context and not (span and all(wording.places[at] for at in starts)):
                     kinds = " and ".join(dict.fromkeys(each.kind for each in statement.context))
                     reason = f"with the {kinds}, “{claim.text}”: {mutation.reason}".removesuffix(": ")
-                    mutation = replace(mutation, reason=reason)
+                    mutation = replace(mutation, reason=reason, stated=claim.text)
                 mutation = _keeping_sum(replace(mutation, claim=span))
             mutations.append(mutation)
         support = support_of(proof)
@@ -213,6 +220,11 @@ def _without_empty(mutations: Sequence[Mutation]) -> list[Mutation]:
             step = replace(
                 cause, claim=step.claim, evidence=step.evidence, op=op, computed=None, inference=None
             )
-        merged.append(step)
+        merged.append(replace(step, stated=_stated(group)))
         state = after
     return merged
+
+
+def _stated(group: Sequence[Mutation]) -> str:
+    words = (each.stated or (each.claim.text if each.claim else "") for each in group)
+    return " ".join(filter(None, words)) if any(each.stated for each in group) else ""

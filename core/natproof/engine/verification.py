@@ -17,6 +17,7 @@ from natproof.logic.proof import Passage, Span, Step
 Offsets = tuple[int, int]
 Status = Literal["supported", "refuted", "conflicting", "unsupported", "failed"]
 SIGNS: dict[Status, str] = dict(zip(get_args(Status), "✓✕⚠?!", strict=True))
+GRAVEST_FIRST: tuple[Status, ...] = ("refuted", "conflicting", "failed", "unsupported", "supported")
 _OF_VERDICT: dict[Verdict, Status] = {
     Verdict.SUPPORTS: "supported",
     Verdict.REFUTES: "refuted",

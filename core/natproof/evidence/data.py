@@ -73,19 +73,23 @@ def _members(fields: deque[re.Match[str]], depth: int) -> tuple[Member, ...]:
     return tuple(members)
 
 
-def faulty_line(text: str) -> int | None:
-    """For a text that starts as JSON does, the line where it stops being JSON."""
+def json_fault(text: str) -> str | None:
+    """For a text that starts as JSON does, the line where it cannot be read as JSON, and why."""
     parser = _Parser(text, 0, len(text))
     found = parser.block()
     if not _OPENER.match(text) or (found and not text[found[0].end :].strip()):
         return None
-    return text.count("\n", 0, len(text) - len(text[parser.reached :].lstrip())) + 1
+    line = text.count("\n", 0, len(text) - len(text[parser.reached :].lstrip())) + 1
+    if parser.too_deep:
+        return f"line {line}: its JSON is nested more than {_DEEPEST} levels deep; flatten it"
+    return f"line {line}: it is not JSON from here; is it cut off or damaged?"
 
 
 class _Parser:
     def __init__(self, text: str, start: int, end: int) -> None:
         self._text, self._start, self.reached, self._end = text, start, start, end
         self._edits: list[Edit] = []
+        self.too_deep = False
 
     def block(self) -> tuple[Block, list[Edit]] | None:
         values, end, kept = list[Value](), self._start, 0
@@ -113,6 +117,7 @@ class _Parser:
         if not token["mark"]:
             return self._scalar(token)
         if token["mark"] not in "[{" or depth > _DEEPEST:
+            self.too_deep = token["mark"] in "[{"
             raise _NotData
         closer, members, elements = "]" if token["mark"] == "[" else "}", list[Member](), list[Value]()
         token = self._next()

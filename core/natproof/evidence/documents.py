@@ -101,8 +101,8 @@ def read_file(path: PathLike, content: bytes | None = None) -> Passage:
     if suffix in _SAVE_AS:
         raise InputError(f"cannot read {name}: save it as {_SAVE_AS[suffix]}")
     text = read_text(file)
-    if suffix in _JSON and (line := data.faulty_line(text)):
-        raise InputError(f"{name}, line {line}: it is not JSON from here; is it cut off or damaged?")
+    if suffix in _JSON and (fault := data.json_fault(text)):
+        raise InputError(f"{name}, {fault}")
     return _passage(name, text)
 
 

@@ -110,6 +110,7 @@ def check_record(record: object, number: int = 1) -> Result | Failure:
         if saved.get("support") is None or "steps" not in saved
         else _probability(saved["support"], "support"),
         scope=_scope(saved.get("scope")),
+        statement=str(saved.get("statement") or "") if "steps" in saved else "",
         facts=_facts(saved.get("facts", [])) if "steps" in saved else (),
         usage=_usage(saved.get("usage")),
     )
@@ -180,6 +181,7 @@ def _mutation(step: Mapping[str, Any], number: int) -> Mutation:
             None if probability is None else _probability(probability, "probability"),
             read_computed(step.get("computed"), lambda operand: _span(operand, cited=True)),
             read_inference(step.get("inference"), lambda premise: _span(premise, cited=True)),
+            stated=str(step.get("stated") or ""),
         )
     except ProofError as fault:
         raise ProofError(f"step {number}: {fault}") from None

@@ -65,7 +65,8 @@ def check(
         state = state.after(op)
         vouched = mutation.source, mutation.reason, mutation.probability
         worked = mutation.computed, mutation.inference
-        steps.append(Step(mutation.claim, mutation.evidence, op, *vouched, *worked, state=state))
+        spans = mutation.claim, mutation.evidence
+        steps.append(Step(*spans, op, *vouched, *worked, stated=mutation.stated, state=state))
     _check_gap(claim, covered, len(claim))
     if not any(step.claim for step in steps):
         raise ProofError("no step has a claim span")

@@ -155,7 +155,8 @@ class Mutation:
     """A claim span, an evidence span and the operator between them, already projected.
 
     A deletion has no evidence span and an insertion no claim span. `source` names who vouches for the
-    operator; left empty, it is the prover.
+    operator; left empty, it is the prover. `stated` has the words that were proved, where a question or a
+    lead-in supplied some of them.
     """
 
     claim: Span | None
@@ -166,6 +167,7 @@ class Mutation:
     probability: float | None = None
     computed: Computed | None = None
     inference: Inference | None = None
+    stated: str = field(default="", kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

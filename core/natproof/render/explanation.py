@@ -9,6 +9,7 @@ from natproof.api.result import Failure
 from natproof.engine.verification import SIGNS, Finding, Verification, unsupported_steps
 from natproof.evidence.quotes import quote_of
 from natproof.formats.printable import printable
+from natproof.logic.proof import Step
 
 _MOST_FINDINGS = 20
 _MOST_QUOTES = 3
@@ -29,13 +30,19 @@ def explain(verification: Verification) -> str:
     return "\n".join(map(printable, lines))
 
 
+def quoted_sides(step: Step) -> list[str]:
+    """The words that a step proves, and those that it cites."""
+    sides = step.stated or (step.claim and step.claim.text), step.evidence and step.evidence.text
+    return [f"“{words}”" if words else "nothing" for words in sides]
+
+
 def _details(finding: Finding) -> Iterator[str]:
     result = finding.outcome
     if isinstance(result, Failure):
         yield result.error
         return
-    if finding.claim.wording != finding.claim.span.text:
-        yield f"read as: {finding.claim.wording}"
+    if (proved := result.statement or finding.claim.wording) != finding.claim.span.text:
+        yield f"read as: {proved}"
     yield from (each.shown for each in result.scope)
     if finding.citation_fault:
         yield finding.citation_fault
@@ -43,7 +50,7 @@ def _details(finding: Finding) -> Iterator[str]:
         yield f"correction: {finding.correction}"
     faults = unsupported_steps(result.steps)
     for step in faults:
-        claimed, cited = (f"“{span.text}”" if span else "nothing" for span in (step.claim, step.evidence))
+        claimed, cited = quoted_sides(step)
         yield f"words: {claimed} against {cited} ({step.reason or step.op.words})"
     for steps in (result.steps, result.conflict.steps if result.conflict else ()):
         places = list(cited_places(steps, result.evidence).items())[:_MOST_QUOTES]

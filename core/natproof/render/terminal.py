@@ -64,7 +64,9 @@ def proof_view(result: Result, width: int) -> RenderableType:
     """The verdict, the proof, and the conflicting proof if there is one."""
     about = f"  confidence {result.confidence:.2f}, prover {printable(result.prover)}"
     parts: list[RenderableType] = [Text.assemble(_verdict(result.verdict), (about, "dim"))]
-    parts += [*(plain(each.shown, "dim") for each in result.scope), *_proof(result, result.steps, width)]
+    parts += (plain(each.shown, "dim") for each in result.scope)
+    parts += [plain(f"read as “{result.statement}”")] if result.statement else []
+    parts += _proof(result, result.steps, width)
     if result.conflict:
         heading = Text.assemble("The evidence conflicts: it also gives ", _verdict(result.conflict.verdict))
         parts += [Text(), heading, *_proof(result, result.conflict.steps, width)]
@@ -126,6 +128,8 @@ def _mark(step: Step, deciding: bool) -> Text:
 
 
 def _claim(step: Step) -> Text:
+    if step.stated:
+        return plain(step.stated, "italic")
     return plain(step.claim.text) if step.claim else Text("(inserted)", "dim")
 
 

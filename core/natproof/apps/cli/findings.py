@@ -15,6 +15,7 @@ from natproof.evidence.quotes import quote_of
 from natproof.formats.printable import printable
 from natproof.logic.automaton import Verdict
 from natproof.logic.proof import Step
+from natproof.render.explanation import quoted_sides
 from natproof.render.terminal import COLOURS, plain
 
 _COLOURS: dict[Status, str] = {
@@ -65,6 +66,8 @@ def _details(finding: Finding) -> Iterator[Text]:
         yield plain(result.error)
         return
     yield from (plain(each.shown, "dim") for each in result.scope)
+    if result.statement:
+        yield plain(f"read as “{result.statement}”", "dim")
     yield from _grounds(result, result.verdict, result.steps)
     if finding.correction:
         yield plain(f"correction: {finding.correction}")
@@ -77,7 +80,7 @@ def _grounds(result: Result, verdict: Verdict, steps: Sequence[Step]) -> Iterato
     faults = unsupported_steps(steps) if verdict is not Verdict.SUPPORTS else []
     deciding = None if at is None or verdict is Verdict.SUPPORTS else steps[at]
     for step in (step for step in steps if step is deciding or step in faults):
-        claimed, cited = (f"“{span.text}”" if span else "nothing" for span in (step.claim, step.evidence))
+        claimed, cited = quoted_sides(step)
         yield plain(f"{claimed} {step.op.symbol} {cited}: {step.reason or step.op.words}")
     if verdict is not Verdict.NOT_ENOUGH_INFO:
         lead = "for" if verdict is Verdict.SUPPORTS else "against"

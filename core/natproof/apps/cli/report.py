@@ -60,13 +60,17 @@ def command(results: tuple[str, ...], output: str | None) -> None:
 
 def _hold_answers(files: Mapping[str, Sequence[Item]]) -> bool:
     values = {path: [item.value for item in items] for path, items in files.items()}
-    answers = [path for path in files if any(map(is_verification, values[path]))]
-    # Failed rows look the same in both kinds of file.
+    answers = [path for path in files if any(map(_is_answer, values[path]))]
+    # An earlier release's failed rows look the same in both kinds of file.
     others = [path for path in files if path not in answers and not all(map(_is_failure, values[path]))]
     if answers and others:
         found = f"{name_of(answers[0])} holds verified answers and {name_of(others[0])} does not"
         raise InputError(f"{found}; make a report of each")
     return bool(answers)
+
+
+def _is_answer(record: object) -> bool:
+    return is_verification(record) or (isinstance(record, Mapping) and record.get("kind") == "answer")
 
 
 def _is_failure(record: object) -> bool:

@@ -7,13 +7,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from natproof.engine.verification import SIGNS
+from natproof.engine.verification import GRAVEST_FIRST, SIGNS
 from natproof.formats.printable import printable
 
 _WORST_SHOWN = 5
 _LONGEST_QUOTE = 90
-# Which of an answer's faults is shown.
-_GRAVEST_FIRST = ("refuted", "conflicting", "failed", "unsupported")
 
 
 @dataclass
@@ -68,11 +66,12 @@ def _tally(noun: str, counts: dict[str, int]) -> str:
 
 def _described(answer: Mapping[str, Any]) -> str:
     faulty = (finding for finding in answer["findings"] if finding["status"] != "supported")
-    finding = min(faulty, key=lambda finding: _GRAVEST_FIRST.index(finding["status"]))
+    finding = min(faulty, key=lambda finding: GRAVEST_FIRST.index(finding["status"]))
     phrases = [answer["text"][each["start"] : each["end"]] for each in finding["unsupported"]]
     blamed = f" ({_quoted(', '.join(phrases))})" if phrases and phrases != [finding["text"]] else ""
+    sentence = _quoted(finding["result"].get("statement") or finding["text"])
     named = f"{answer['score']:.2f}  id {printable(answer['id']):.40}"
-    return f"  {named}  {finding['status']}: {_quoted(finding['text'])}{blamed}"
+    return f"  {named}  {finding['status']}: {sentence}{blamed}"
 
 
 def _quoted(text: str) -> str:

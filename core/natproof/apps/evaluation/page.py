@@ -11,7 +11,7 @@ from natproof.apps.evaluation.outcomes import Outcome, Prediction
 from natproof.apps.evaluation.provenance import describe_hardware
 from natproof.apps.evaluation.tables import tables
 from natproof.logic.automaton import State
-from natproof.render.pages.listing import Entry, listing, searched_text
+from natproof.render.pages.listing import Entry, listing, proved_words, searched_text
 from natproof.render.pages.picture import folded_chars
 from natproof.render.pages.rendering import environment, render
 
@@ -49,7 +49,10 @@ def _entry(comparison: Comparison, at: int) -> Entry:
     row = comparison.rows[at]
     accepted = "".join(_LETTERS[verdict] for verdict in gold.accepted(row))
     given = "".join(_letter(run.outcomes[at]) for run in comparison.runs)
-    return Entry(searched_text([row.id, row.claim], row.evidence), (accepted, given))
+    proved = proved_words(run.outcomes[at] for run in comparison.runs)
+    return Entry(
+        searched_text([row.id, row.claim, row.question or "", *proved], row.evidence), (accepted, given)
+    )
 
 
 def _letter(outcome: Outcome | None) -> str:

@@ -40,4 +40,5 @@ class Verifying:
             yield Failure(item.id, down[0], unavailable=True) if down else outcome
 
     def line(self, outcome: Verification | Failure) -> tuple[Mapping[str, Any], Iterable[str]]:
-        return outcome.to_dict(), ()
+        # Without the mark, `report` could not tell a file of failed records from one of failed claims.
+        return outcome.to_dict() | ({"kind": "answer"} if isinstance(outcome, Failure) else {}), ()

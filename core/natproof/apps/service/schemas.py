@@ -145,6 +145,7 @@ class Step(BaseModel):
     probability: float | None = None
     computed: Computed | None = None
     inference: dict[str, list[dict[str, Any]]] | None = None
+    stated: str = Field("", description="The words that were proved, if the question supplied some.")
 
 
 class Fact(BaseModel):
@@ -178,6 +179,7 @@ class Result(Proof):
     id: str | int
     claim: str
     scope: list[Scope] = Field([], description="The question, headings and labels that it was read under.")
+    statement: str = Field("", description="What was proved in the place of a short answer.")
     evidence: list[Passage] = Field(
         [], description="Left out of a finding whose documents are given above it."
     )

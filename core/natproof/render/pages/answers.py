@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from natproof.api.result import Failure
-from natproof.engine.verification import SIGNS, Status, Verification
-from natproof.render.pages.listing import Entry, listing, searched_text
+from natproof.api.result import Failure, Result
+from natproof.engine.verification import GRAVEST_FIRST, SIGNS, Status, Verification
+from natproof.render.pages.listing import Entry, listing, proved_words, searched_text
 from natproof.render.pages.rendering import render
 from natproof.render.pages.verification import drawing
 
@@ -39,14 +39,31 @@ def answers_page(files: Sequence[AnswerFile]) -> str:
     def draw(at: int) -> str:
         name, answer = rows[at]
         shown = drawing(answer, proofs) | {"key": at + 1} if isinstance(answer, Verification) else {}
-        return render("answer_row.html", row=answer, number=at + 1, file=name * (len(files) > 1), **shown)
+        return render(
+            "answer_row.html",
+            row=answer,
+            heading=_heading(answer),
+            number=at + 1,
+            file=name * (len(files) > 1),
+            **shown,
+        )
 
     return render(
         "answers.html",
         totals=[_totals(*file) for file in files],
         signs=SIGNS,
-        **listing([_entry(*row) for row in rows], draw, range(len(rows))),
+        **listing([_entry(answer) for _, answer in rows], draw, range(len(rows))),
     )
+
+
+def _heading(answer: Verification | Failure) -> str:
+    """The sentence with the gravest fault, since the badge beside it will be read as its verdict."""
+    if isinstance(answer, Failure):
+        return ""
+    worst = min(answer.findings, key=lambda finding: GRAVEST_FIRST.index(finding.status), default=None)
+    if worst is None:
+        return answer.text
+    return (isinstance(worst.outcome, Result) and worst.outcome.statement) or worst.claim.wording
 
 
 def _rank(answer: Verification | Failure) -> tuple[float, int]:
@@ -56,11 +73,12 @@ def _rank(answer: Verification | Failure) -> tuple[float, int]:
     return 2 if answer.score is None else answer.score, -answer.counts["refuted"]
 
 
-def _entry(name: str, answer: Verification | Failure) -> Entry:
+def _entry(answer: Verification | Failure) -> Entry:
     """Its facts are the statuses that it has."""
     if isinstance(answer, Failure):
-        return Entry(searched_text([name, answer.id, answer.error], ()), ["failed"])
-    names = filter(lambda each: each is not None, [name, answer.id, answer.question, answer.text])
+        return Entry(searched_text([answer.id, answer.error], ()), ["failed"])
+    proved = proved_words(finding.outcome for finding in answer.findings)
+    names = filter(lambda each: each is not None, [answer.id, answer.question, answer.text, *proved])
     return Entry(searched_text(names, answer.evidence), [status for status, n in answer.counts.items() if n])
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from natproof.api.result import Result
 from natproof.logic.proof import Passage
 
 _PAGE_ROWS = 20
@@ -21,6 +22,13 @@ class Entry(NamedTuple):
 
     text: str
     facts: Any
+
+
+def proved_words(outcomes: Iterable[object]) -> list[str]:
+    """The scope and the statement of each result, which a short claim does not hold."""
+    results = [each for each in outcomes if isinstance(each, Result)]
+    found = (text for each in results for text in (*(above.text for above in each.scope), each.statement))
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def searched_text(names: Iterable[object], evidence: Sequence[Passage]) -> str:

@@ -4,11 +4,15 @@ const { size, rows, packs } = JSON.parse(document.getElementById("data").textCon
 const [form, count, widen, list, pages, previous, next, heading] =
   ["filters", "count", "widen", "rows", "pages", "previous", "next", "claims"].map((id) => document.getElementById(id));
 const menus = [...form.querySelectorAll("select")];
+const printed = document.getElementById("printed");
+const SEARCHED = "bdi, [dir=auto]";
+const NOT_SEARCHED = ".file, .np-place, .np-byline, .np-reasons, .np-absent, .np-fold > summary, sup";
 const noun = form.dataset.noun;
 
 const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const number = (value) => value.toLocaleString("en");
 const filters = () => Object.fromEntries(new FormData(form));
+const terms = () => fold(filters().text).split(/\s+/).filter(Boolean);
 const defaults = filters();
 const folded = [];
 let found = [];  // The rows that the search finds.
@@ -18,9 +22,8 @@ let openRow = 0;  // Counted from 1, among all rows.
 let latest = 0;
 
 function filter() {
-  const chosen = filters();
-  const terms = fold(chosen.text).split(/\s+/).filter(Boolean);
-  found = [...rows.keys()].filter((at) => terms.every((term) => (folded[at] ??= fold(rows[at][0])).includes(term)));
+  const [chosen, wanted] = [filters(), terms()];
+  found = [...rows.keys()].filter((at) => wanted.every((term) => (folded[at] ??= fold(rows[at][0])).includes(term)));
   matches = found.filter((at) => fits(rows[at][1], chosen));
 }
 
@@ -75,12 +78,53 @@ async function turn(to) {
   if (ticket !== latest) return;
   // The templates have escaped all of the users' text in these.
   list.innerHTML = pictures.join("");
+  markHits();
   markOpenRow();
   list.querySelector(".current > details")?.setAttribute("open", "");
   count.textContent = describe(start, shown.length);
+  printed.textContent = describeFilters();
   pages.hidden = matches.length <= size;
   previous.disabled = page === 0;
   next.disabled = start + size >= matches.length;
+}
+
+// Paper has no menus, so it says in words which rows were chosen.
+function describeFilters() {
+  const chosen = menus.filter((menu) => menu.selectedIndex > 0);
+  const parts = chosen.map((menu) => `${menu.labels[0].firstChild.data.trim()}: ${menu.selectedOptions[0].text}`);
+  if (terms().length) parts.unshift(`Search: “${filters().text.trim()}”`);
+  return parts.length ? `Filtered from ${number(rows.length)} ${noun}s. ${parts.join("; ")}.` : "";
+}
+
+function markHits() {
+  const wanted = terms();
+  const walker = document.createTreeWalker(list, NodeFilter.SHOW_TEXT);
+  const nodes = [];
+  while (wanted.length && walker.nextNode()) nodes.push(walker.currentNode);
+  for (const node of nodes) {
+    const searched = node.parentElement.closest(SEARCHED) && !node.parentElement.closest(NOT_SEARCHED);
+    if (searched && wanted.some((term) => fold(node.data).includes(term))) node.replaceWith(...withHits(node.data, wanted));
+  }
+}
+
+// Folding changes lengths, so each folded character remembers the letter that it came from.
+function withHits(text, wanted) {
+  const letters = text.match(/\P{M}\p{M}*|\p{M}+/gu);
+  const parts = letters.map(fold);
+  const [plain, owners] = [parts.join(""), parts.flatMap((part, at) => Array(part.length).fill(at))];
+  const hits = new Set();
+  for (const term of wanted) {
+    for (let at = plain.indexOf(term); at >= 0; at = plain.indexOf(term, at + 1)) {
+      for (const owner of owners.slice(at, at + term.length)) hits.add(owner);
+    }
+  }
+  const runs = [];
+  letters.forEach((letter, at) => {
+    if (runs.at(-1)?.hit === hits.has(at)) runs.at(-1).text += letter;
+    else runs.push({ hit: hits.has(at), text: letter });
+  });
+  const marked = (textContent) => Object.assign(document.createElement("mark"), { className: "hit", textContent });
+  return runs.map((run) => (run.hit ? marked(run.text) : run.text));
 }
 
 function markOpenRow() {
@@ -112,6 +156,14 @@ list.addEventListener("click", ({ target }) => {
 widen.addEventListener("click", () => {
   for (const menu of menus) menu.selectedIndex = 0;
   refilter();
+});
+// The page opens on the rows that this link counts.
+document.querySelector("a[href='#claims']")?.addEventListener("click", (event) => {
+  event.preventDefault();
+  form.reset();
+  refilter();
+  heading.scrollIntoView();
+  heading.focus();
 });
 form.addEventListener("input", refilter);
 form.addEventListener("submit", (event) => event.preventDefault());
