@@ -9,6 +9,7 @@ from typing import Any
 from natproof import InputError, Passage, Verdict
 from natproof.toolkit import BRACKET_ESCAPES, read_label
 from natproof_plugins.models import pretrained
+from natproof_plugins.models.tokenizing import read_as_typed
 
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
@@ -38,6 +39,8 @@ class NliClassifier:
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
         self._tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        self._tokenizer.split_special_tokens = True
+        read_as_typed(self._tokenizer.backend_tokenizer)
         self._model: Any = pretrained.load(AutoModelForSequenceClassification, folder, dtype=torch.float32)
         self._model.to(pretrained.device()).eval()
         names = [name for _, name in sorted(self._model.config.id2label.items())]

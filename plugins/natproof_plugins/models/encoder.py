@@ -22,10 +22,11 @@ from natproof import InputError
 from natproof_plugins.models import deberta, pretrained
 from natproof_plugins.models.caches import cache_folder
 from natproof_plugins.models.classifier import classifier_of
+from natproof_plugins.models.tokenizing import read_as_typed
 
 DEFAULT_ENCODER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 RUNTIMES = ("auto", "onnx", "torch")
-_GRAPH_FORMAT = 2
+_GRAPH_FORMAT = 3
 # Relative positions have no limit of their own, but attention grows with the square of the length.
 _MOST_RELATIVE_PIECES = 2048
 _GPU_BATCH = 32
@@ -200,6 +201,8 @@ def _session(path: Path) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False
+    # On ARM processors with SME, the KleidiAI kernels quantise in another way, and would give other vectors.
+    options.add_session_config_entry("mlas.disable_kleidiai", "1")
     try:
         return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
     except (Fail, InvalidArgument, InvalidGraph, InvalidProtobuf):
@@ -226,6 +229,5 @@ def _tokenizer(folder: Path) -> Any:
         tokenizer = AutoTokenizer.from_pretrained(folder).backend_tokenizer
     tokenizer.no_padding()
     tokenizer.no_truncation()
-    # "[SEP]" typed by a user is text.
-    tokenizer.encode_special_tokens = True
+    read_as_typed(tokenizer)
     return tokenizer

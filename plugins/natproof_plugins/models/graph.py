@@ -113,7 +113,9 @@ class _Graph:
         return self.op("Reshape", self.op("Transpose", mixed, perm=[1, 0, 2]), self.constant([0, -1]))
 
     def against_positions(self, content: str, dense: tuple[NDArray[Any], NDArray[Any]], index: str) -> str:
-        projected = (self._relative @ dense[0].T + dense[1]).reshape(len(self._relative), self.heads, -1)
+        # Unlike `@`, einsum uses no BLAS, whose rounding depends on the number of threads.
+        projected = np.einsum("pi,oi->po", self._relative, dense[0]) + dense[1]
+        projected = projected.reshape(len(self._relative), self.heads, -1)
         table = self.constant(np.ascontiguousarray(projected.transpose(1, 2, 0)))
         needed = self.op("Slice", table, "first", "last", self.constant([2]))
         return self.op("GatherElements", self.op("MatMul", content, needed), index, axis=2)

@@ -19,11 +19,25 @@ _FILES += ["model*.safetensors", _SHARD_INDEX]
 # Any of these sets of files makes a tokenizer, and so does a SentencePiece .model file.
 _TOKENIZERS = (["tokenizer.json"], ["vocab.txt"], ["vocab.json", "merges.txt"])
 _DAMAGED = "is cut off or damaged"
+# The default models are fixed, so that a change by their owners changes no result and breaks no shipped head.
+_REVISIONS = {
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli": "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+    "facebook/bart-base": "aadd2ab0ae0c8268c7c9693540e9904811f36177",
+    "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+}
 _log = logging.getLogger("natproof")
 
 
 class ModelError(NatproofError):
     """A pretrained model cannot be had, or is of the wrong kind."""
+
+
+def revision_of(name: str) -> tuple[str, str | None]:
+    """The repository and revision of `NAME` or `NAME@REVISION`. With none, the hub gives the newest."""
+    repository, _, revision = name.partition("@")
+    return repository, revision or _REVISIONS.get(repository)
 
 
 def cached(name: str | os.PathLike[str]) -> Path | None:
@@ -32,9 +46,10 @@ def cached(name: str | os.PathLike[str]) -> Path | None:
         return Path(name)
     from huggingface_hub import snapshot_download
 
+    repository, revision = revision_of(str(name))
     try:
         # This compares the cache with the hub's list of files, where the download kept one.
-        folder = Path(snapshot_download(str(name), allow_patterns=_FILES, local_files_only=True))
+        folder = Path(snapshot_download(repository, revision=revision, allow_patterns=_FILES, local_files_only=True))
     except (OSError, ValueError):
         return None
     return None if _faults(folder) else folder
@@ -109,16 +124,17 @@ def _download(name: str) -> Path:
     from huggingface_hub import hf_hub_download, snapshot_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
+    repository, revision = revision_of(name)
     try:
         with disable_progress_bars():
-            files = snapshot_download(name, allow_patterns=_FILES, dry_run=True)
+            files = snapshot_download(repository, revision=revision, allow_patterns=_FILES, dry_run=True)
         if size := sum(file.file_size or 0 for file in files if file.will_download):
             _log.warning("Downloading the model %s (%.0f MB). It is kept for later runs.", name, size / 1e6)
-        folder = Path(snapshot_download(name, allow_patterns=_FILES))
+        folder = Path(snapshot_download(repository, revision=revision, allow_patterns=_FILES))
         for file, fault in _faults(folder).items():
             if fault == _DAMAGED:
                 _log.warning("The cached %s of %s %s, so it is downloaded again.", file, name, fault)
-                hf_hub_download(name, file, force_download=True)
+                hf_hub_download(repository, file, revision=revision, force_download=True)
         return folder
     except Exception as error:
         raise ModelError(
@@ -140,6 +156,8 @@ def _why_not(error: BaseException) -> str:
         )
     if isinstance(error, errors.GatedRepoError):
         return "the hub gives it only to those who accept its terms. Do that, and set HF_TOKEN"
+    if isinstance(error, errors.RevisionNotFoundError):
+        return "the Hugging Face hub has no such revision of it. Check what follows the @"
     if isinstance(error, errors.HFValidationError | errors.RepositoryNotFoundError):
         return "the Hugging Face hub has no public model of that name. Check the name"
     cause = (str(error).strip() or type(error).__name__).splitlines()[0]
