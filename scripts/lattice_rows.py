@@ -28,19 +28,24 @@ from natproof_plugins.provers.lattice.training.syntax import CONDITIONS, childre
 
 # For each file: how many examples to take, and how many errors to make in each supported one.
 SAMPLES = {
-    "defacto": (1100, 0.3),
-    "multi-hop": (650, 0.45),
-    "summedits": (500, 0),
-    "wice": (400, 0.5),
-    "contractnli": (450, 0),
-    "infotabs": (700, 0),
-    "quintd": (300, 0),
-    "fever-train": (2400, 0.9),
-    "paws": (2200, 0),
-    "multinli-sample": (2000, 0.5),
-    "snli-counterfactual": (900, 0.7),
+    "ragbench": (900, 0.45),
+    "defacto": (250, 0.1),
+    "defacto-rest": (200, 0.1),
+    "summedits": (160, 0),
+    "wice": (200, 0.2),
+    "contractnli": (220, 0),
+    "qasem": (100, 0),
+    "meetings": (60, 0),
+    "d2t-eval": (130, 0),
+    "multi-hop": (450, 0.2),
+    "infotabs": (260, 0),
+    "fever-train": (1100, 0.6),
+    "vitaminc": (700, 0),
+    "paws": (900, 0.1),
+    "multinli-sample": (800, 0.6),
+    "snli-counterfactual": (450, 0.7),
 }
-COPIES = {"defacto": 350, "wice": 250, "multi-hop": 300, "summedits": 60, "contractnli": 40}
+COPIES = {"defacto": 300, "wice": 130, "multi-hop": 130, "ragbench": 160, "contractnli": 40}
 FEATURES = (
     "wifi parking breakfast outdoor_seating air_conditioning delivery warranty wheelchair_access pool gym "
     "live_music reservations free_shipping bluetooth takeout valet_service garden elevator gift_wrap sauna"
@@ -69,6 +74,18 @@ def sampled(data, name, count, edits):
     # WiCE has few supported claims, and a fault teaches most where it is marked.
     if name == "wice":
         records.sort(key=lambda record: (record.get("label") != "SUPPORTS", not record.get("wrong")))
+    # Nine in ten of these are supported, so the others are taken first, up to two fifths of the sample.
+    if name == "ragbench":
+        false = [record for record in records if "accept" in record][: count * 2 // 5]
+        domains = defaultdict(list)
+        for record in (record for record in records if "label" in record):
+            domains[record["domain"]].append(record)
+        records = false + [record for group in zip(*domains.values(), strict=False) for record in group]
+    # Only the first sentence of an answer stands under its question.
+    for record in records:
+        record["domain"] = f"{name} {record['domain']}" if name == "ragbench" else name.removesuffix("-rest")
+        if name != "ragbench" or rng.random() < 0.4:
+            record.pop("question", None)
     taken = list(islice(examples(records), count))
     pages = defaultdict(dict)
     for record in records if name == "fever-train" else ():
@@ -82,7 +99,11 @@ def sampled(data, name, count, edits):
             page = []
         # FEVER's training rows have the deciding sentence alone, unlike real input.
         more = rng.sample(page, min(len(page), rng.choice((0, 1, 2))))
-        yield replace(example, evidence=(*example.evidence, *more))
+        if name in ("fever-train", "vitaminc") and rng.random() < 0.15:
+            more += [other.evidence[0] for other in rng.sample(taken, 2)]
+        yield replace(
+            example, evidence=tuple(rng.sample([*example.evidence, *more], len(more) + len(example.evidence)))
+        )
         donors = [s for other in rng.sample(taken, 4) for s in sentences_of(other.claim, engine.analyzer)]
         yield from derived_examples(engine, example, donors, rng, edits)
 
@@ -104,7 +125,8 @@ def shortened(sentence):
 def copies(data, name, count):
     """Near-copies of a document's sentences, as summaries have: one true, and one with an error."""
     made = 0
-    for text in dict.fromkeys(record["evidence"][0] for record in read(data, name)[::-1]):
+    passages = (record["evidence"][0] for record in read(data, name)[::-1])
+    for text in dict.fromkeys(each if isinstance(each, str) else each["text"] for each in passages):
         lines = [line for line in text.split("\n") if line.endswith(".")]
         prose = [s for line in lines for s in sentences_of(line, engine.analyzer) if 30 < len(s.text) < 190]
         for _ in range(0, len(prose) - 3, 16):
@@ -202,14 +224,15 @@ def turns(data, count):
 def record_of(example, source):
     evidence = [{"title": passage.title, "text": passage.text} for passage in example.evidence]
     fields = {"accept": sorted(example.verdicts), "wrong": example.wrong, "derived": example.derived}
-    return {"claim": example.claim, "evidence": evidence, "source": source, **fields}
+    fields |= {"question": dict(example.scope).get("question"), "domain": example.domain or source}
+    return {"claim": example.claim, "evidence": evidence, **fields}
 
 
 def main(data):
     titles = sorted({record["evidence"][0]["title"] for record in read(data, "infotabs")})
     parts = {name: sampled(data, name, *sample) for name, sample in SAMPLES.items()}
     parts |= {f"{name} copies": copies(data, name, count) for name, count in COPIES.items()}
-    parts |= {"cells": cells(data, 200), "records": records(titles, 300), "turns": turns(data, 100)}
+    parts |= {"cells": cells(data, 100), "records": records(titles, 200), "turns": turns(data, 60)}
     rows = [record_of(example, source) for source, made in parts.items() for example in made]
     rng.shuffle(rows)
     sys.stdout.writelines(json.dumps(row) + "\n" for row in rows)

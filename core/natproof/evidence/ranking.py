@@ -16,7 +16,7 @@ from natproof.evidence.index import Credits, EvidenceIndex
 from natproof.evidence.synonyms import related_units
 
 # Evidence this short goes to the prover whole.
-FEW_UNITS = 8
+FEW_UNITS, FEW_WORDS = 8, 250
 # Of longer evidence a prover gets units until they have this many terms.
 _MOST_TERMS, _MOST_UNITS = 200, 32
 _SHORTLIST = 48
@@ -25,6 +25,8 @@ _KEPT_WEIGHT = 0.35
 _COVERED = 0.6
 # Two terms side by side, as in the claim, count this much beside their own weights.
 _PAIR_WEIGHT = 0.25
+# A term of the question, heading or label that the claim stands under counts this much of its weight.
+_SCOPE_WEIGHT = 0.4
 _MOST_SHARERS = 20
 _BRIDGE_SHARE = 0.3
 
@@ -44,9 +46,11 @@ def rank(index: EvidenceIndex, claim: Sentence, sources: Sequence[Selected] = ()
     compounds = index.compounds(claim.text) & index.vocabulary
     credits = {term: index.credits(term) for term in sorted(compounds.union(terms, *names))}
     weights = {term: index.weight(term) for term in credits}
-    short = len(index.units) <= FEW_UNITS
+    short = _is_short(index)
     if not short and sources:
         _add_synonyms(index, claim, credits, weights, sources)
+    for term in sorted({term for each in claim.context for term in each.sentence.terms} - credits.keys()):
+        credits[term], weights[term] = index.credits(term), _SCOPE_WEIGHT * index.weight(term)
     shortlist = _shortlist(index, credits, weights)
     features = {at: _features(index, at, credits, terms) for at in shortlist}
     weights |= {f"{a} {b}": _PAIR_WEIGHT * (weights[a] + weights[b]) for a, b in pairwise(terms)}
@@ -57,6 +61,13 @@ def rank(index: EvidenceIndex, claim: Sentence, sources: Sequence[Selected] = ()
     for at, relevance in _linked(index, ranked, credits).items():
         ranked[at] = max(relevance, ranked.get(at, 0.0))
     return {index.units[at]: ranked[at] for at in sorted(ranked, key=lambda at: -ranked[at])}
+
+
+def _is_short(index: EvidenceIndex) -> bool:
+    units = index.units
+    return len(units) <= FEW_UNITS or (
+        len(units) <= FEW_WORDS and sum(len(u.text.split()) for u in units) <= FEW_WORDS
+    )
 
 
 def _best_first(index: EvidenceIndex, credits: Credits, weights: Mapping[str, float], most: int) -> list[int]:
@@ -134,7 +145,7 @@ def _add_synonyms(
 
 
 def _linked(index: EvidenceIndex, ranked: Mapping[int, float], credits: Credits) -> dict[int, float]:
-    """Units that the best ones depend on: who "she" is, and one that says more of a name that they have."""
+    """Units that the best ones depend on: who "she" is, the sentence after, and more about their names."""
     if not ranked:
         # A question about a whole table need share no term with its cells.
         return dict.fromkeys(index.first_cells(FEW_UNITS), 0.0)
@@ -144,6 +155,10 @@ def _linked(index: EvidenceIndex, ranked: Mapping[int, float], credits: Credits)
         for span in index.units[at].referents.values():
             if (antecedent := index.holding(span)) is not None:
                 linked[antecedent] = ranked[at] * _BRIDGE_SHARE
+        # "That is untrue" shares no term with a claim, but follows the sentence that does.
+        unit = index.units[at]
+        if not unit.record and any(each.passage == unit.passage for each in index.units[at + 1 : at + 2]):
+            linked.setdefault(at + 1, ranked[at] * _BRIDGE_SHARE**2)
     # "Varno is in Estonia" shares no term with "born in Latvia", but may refute it.
     if _lacking(credits, [best]) and (bridges := _bridges(index, best, credits)):
         bridge = min(bridges, key=lambda at: (-bridges[at], index.identity(at)))

@@ -49,7 +49,9 @@ def cached(name: str | os.PathLike[str]) -> Path | None:
     repository, revision = revision_of(str(name))
     try:
         # This compares the cache with the hub's list of files, where the download kept one.
-        folder = Path(snapshot_download(repository, revision=revision, allow_patterns=_FILES, local_files_only=True))
+        folder = Path(
+            snapshot_download(repository, revision=revision, allow_patterns=_FILES, local_files_only=True)
+        )
     except (OSError, ValueError):
         return None
     return None if _faults(folder) else folder

@@ -12,7 +12,9 @@ def read_as_typed(tokenizer: Any) -> None:
     """Changes a `tokenizers.Tokenizer`, so that "10⁶" is not 106, "1½" not 11/2, and "[SEP]" no separator."""
     from tokenizers import Regex, normalizers
 
-    apart = {mark: sign for marks, sign in ((_RAISED, "^"), (_LOWERED, "_"), (_FRACTIONS, " ")) for mark in marks}
+    apart = {
+        mark: sign for marks, sign in ((_RAISED, "^"), (_LOWERED, "_"), (_FRACTIONS, " ")) for mark in marks
+    }
     steps = [
         normalizers.Replace(Regex(f"(?<=[0-9]){mark}"), sign + unicodedata.normalize("NFKC", mark))
         for mark, sign in apart.items()

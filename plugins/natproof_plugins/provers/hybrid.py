@@ -37,12 +37,12 @@ class Hybrid:
     def prove_batch(self, problems: Sequence[Problem]) -> list[Proof]:
         proofs: list[Proof] = []
 
-        def unsure() -> Iterator[tuple[Problem, Proof]]:
+        def unsure() -> Iterator[Problem]:
             """One at a time, so that the encoder works while the rules are tried on the next."""
             for problem in problems:
                 proofs.append(self._symbolic.prove(problem))
                 if proofs[-1].confidence < CERTAIN:
-                    yield problem, proofs[-1]
+                    yield problem
 
-        judged = iter(self._lattice.prove_informed(unsure()))
+        judged = iter(self._lattice.prove_batch(unsure()))
         return [next(judged) if proof.confidence < CERTAIN else proof for proof in proofs]

@@ -48,33 +48,33 @@ class Pairing:
     fact: Fact | None = None
 
     @cached_property
-    def twin(self) -> bool:
+    def exact_match(self) -> bool:
         return same_text(self.claim.span.text, self.evidence.span.text)
 
     @property
-    def flipped(self) -> bool:
+    def negation_differs(self) -> bool:
         """Whether one side holds a negation that the other lacks."""
         return self.claim.negated != (self.evidence.negated or denies(self.evidence.sentence))
 
     @property
     def restated(self) -> bool:
         """Whether the span has every content word of the phrase, and the same negation."""
-        return self.covered == 1 and not self.flipped
+        return self.covered == 1 and not self.negation_differs
 
     @property
     def by_pronoun(self) -> bool:
         """Whether the span is a pronoun, and the phrase a name that it stands for or could stand for."""
         span, head = self.evidence, self.claim.head
-        if span.head.pos != "PRON" or head.pos != "PROPN" or len(span.content) > 1 or self.flipped:
+        if span.head.pos != "PRON" or head.pos != "PROPN" or len(span.content) > 1 or self.negation_differs:
             return False
         name = span.sentence.referents.get(span.head_index)
         return head.text in name.text if name else span.head.role == head.role and self.closeness >= 0.3
 
     @property
-    def said(self) -> NatOp | None:
+    def source_natop(self) -> NatOp | None:
         """What a source says of the pair, turned round if both sides are in a downward position."""
         answer = self.fact.answer if self.fact else self.answer
-        if answer is None or answer.confidence < _SOURCE_FLOOR or self.flipped:
+        if answer is None or answer.confidence < _SOURCE_FLOOR or self.negation_differs:
             return None
         downward = self.claim.head.polarity is self.evidence.head.polarity is Polarity.DOWN
         return self.claim.head.projection(answer.op) if downward else answer.op
@@ -93,14 +93,17 @@ class Counterparts(NamedTuple):
 
 
 def denies(unit: Sentence) -> bool:
-    """Whether a cell or a value says that its key does not hold."""
-    return unit.kind in ("cell", "value") and unit.text.lower() in ("false", "no")
+    """Whether a cell or a value says that its key does not hold: JSON's `false`, or a negation alone."""
+    alone = unit.kind in ("cell", "value") and unit.text.isalpha()
+    return alone and (unit.text.lower() == "false" or (not unit.terms and bool(unit.cues)))
 
 
 class Aligner:
-    """`objections` has for each evidence token how strongly the encoder's classifier reads a denial there."""
+    """`contradiction_logits` has for each evidence token how strongly the encoder's classifier reads a denial there."""
 
-    def __init__(self, links: Links, sources: Sources, facts: Sequence[Fact], objections: Floats) -> None:
+    def __init__(
+        self, links: Links, sources: Sources, facts: Sequence[Fact], contradiction_logits: Floats
+    ) -> None:
         self.links, self._sources, self._facts = links, sources, facts
         self._claim, self._evidence = links.claim.sentences[0], links.evidence
         self._phrases = {sentence: phrases_of(sentence) for sentence in self._evidence.sentences}
@@ -109,8 +112,8 @@ class Aligner:
         self._members = np.zeros((len(self._spans), len(self._evidence.tokens)), bool)
         for row, span in enumerate(self._spans):
             self._members[row, self._evidence.content(span)] = True
-        standard = (objections - objections.mean()) / (objections.std() + 1e-6)
-        self._objections = np.where(self._members, standard, -9).max(1)
+        standard = (contradiction_logits - contradiction_logits.mean()) / (contradiction_logits.std() + 1e-6)
+        self._contradiction_logits = np.where(self._members, standard, -9).max(1)
         # The scores tell apart two sure links to the same word, of which one has the claim's neighbours.
         worth = links.strength + 0.025 * np.clip(links.scores, -12, 12)
         self._worth = np.stack([worth[:, members].max(1) for members in self._members], 1)
@@ -121,14 +124,14 @@ class Aligner:
         # Claim tokens × sentences: how much of the claim round that token each sentence has.
         nearby = 1 / (3 + abs(np.arange(len(self._claim.tokens))[:, None] - np.array(content)))
         # A title or a key counts as part of the units that it governs.
-        governs = np.array(
+        self.governs = governs = np.array(
             [[s is unit or s in labels_of(unit) for unit in self._phrases] for s in self._phrases]
         )
         with_labels = (self._by_sentence[content, :, None] * governs).max(1)
         self._nearby = nearby / nearby.sum(1, keepdims=True) @ with_labels
         self._coherence = (self._nearby[:, None] * governs).max(2)
         self._named = np.array([token.pos == "PROPN" for token in self._evidence.tokens])
-        self._spoken_for = np.asarray(links.same[content].any(0))
+        self._already_aligned = np.asarray(links.same[content].any(0))
 
     @cached_property
     def phrases(self) -> list[Phrase]:
@@ -139,7 +142,7 @@ class Aligner:
             if found and self._is_one_title(found[-1].through(phrase)):
                 found[-1] = found[-1].through(phrase)
             else:
-                joined = bool(found) and not joined and self._leans(found[-1], phrase)
+                joined = bool(found) and not joined and self._must_merge(found[-1], phrase)
                 found.append(found.pop().through(phrase) if joined else phrase)
         return found
 
@@ -147,7 +150,7 @@ class Aligner:
         titles = (s.title.text for s in self._evidence.sentences if s.title)
         return any(words(title)[: len(phrase.words)] == phrase.words for title in titles)
 
-    def _leans(self, left: Phrase, right: Phrase) -> bool:
+    def _must_merge(self, left: Phrase, right: Phrase) -> bool:
         """An adverb keeps with it what it modifies, and a negation that the evidence lacks what it denies."""
         if all(self._claim.tokens[at].pos == "ADV" for at in left.content) and left.end == right.start:
             return True
@@ -166,17 +169,25 @@ class Aligner:
             row = int((places - 2 * (self._members @ self.links.same[phrase.content].any(0))).argmax())
             other = lacks[row] and places[row] >= _SAME_PLACE
             return Counterparts(nearest, self.pair(phrase, self._spans[row]) if other else None, places[row])
-        fresh = self._members @ ~self._spoken_for
-        telling = 0.25 * fresh + 0.5 * self._clashes(phrase) + 0.08 * self._objections - 0.15 * self._joined
+        fresh = self._members @ ~self._already_aligned
+        telling = (
+            0.25 * fresh
+            + 0.5 * self._clashes(phrase)
+            + 0.08 * self._contradiction_logits
+            - 0.15 * self._joined
+        )
         row = int((fits + 0.6 * places + telling).argmax())
-        keep = nearest.flipped or nearest.restated or not lacks[row]
+        keep = nearest.negation_differs or nearest.restated or not lacks[row]
         rival = nearest if keep else self.pair(phrase, self._spans[row])
         # To say a part of what the claim says is not to deny it.
         partial = (
-            rival.covering == 1 and not rival.restated and not rival.flipped and not self._differs(rival)
+            rival.covering == 1
+            and not rival.restated
+            and not rival.negation_differs
+            and not self._differs(rival)
         )
         return Counterparts(
-            nearest, None if rival.twin or rival.by_pronoun or partial else rival, places[row]
+            nearest, None if rival.exact_match or rival.by_pronoun or partial else rival, places[row]
         )
 
     def nearest(self, phrase: Phrase, unit: Sentence | None = None) -> Pairing:
@@ -184,6 +195,9 @@ class Aligner:
         elsewhere = self._owners != self._evidence.sentences.index(unit) if unit else 0
         row = int((self._fits(phrase) - 100 * elsewhere).argmax())
         return self.pair(phrase, self._tightened(phrase, self._spans[row]))
+
+    def most_contradicting(self) -> Phrase:
+        return self._spans[int((self._contradiction_logits - self._joined).argmax())]
 
     def unit_for(self, phrase: Phrase) -> Sentence:
         """The unit that has most of the phrase, and of the claim round it."""
@@ -196,7 +210,7 @@ class Aligner:
         same, strength = self.links.same[grid], self.links.strength[grid]
         best = np.maximum(strength, same).max(1)
         pairing = Pairing(phrase, span, same.any(1).mean(), same.any(0).mean(), best.mean(), best.min())
-        if not pairing.twin:
+        if not pairing.exact_match:
             self._consult(pairing)
         return pairing
 
@@ -212,7 +226,7 @@ class Aligner:
         used = np.maximum(self.links.strength, self.links.same)[phrase.content].max(0)
         # A name with a word more is another name.
         renamed = self._named & (phrase.head.pos == "PROPN")
-        spare = self._members @ ((1 - used) * (1 + renamed) + 0.5 * (self._spoken_for & (used < 0.5)))
+        spare = self._members @ ((1 - used) * (1 + renamed) + 0.5 * (self._already_aligned & (used < 0.5)))
         coherence = self._coherence[phrase.head_index, self._owners]
         return np.asarray(self._worth[phrase.content].mean(0) - _SPARE_WORD * spare + _COHERENCE * coherence)
 
@@ -223,7 +237,7 @@ class Aligner:
         parent = self._evidence.parents[head]
         under = strength[mine.head, parent] if min(mine.head, parent) >= 0 else 0.5 * (mine.head == parent)
         before = strength[phrase.start - 1, inside.start - 1] if phrase.start and span.start else 0.0
-        after = phrase.end < len(strength) and span.end < len(span.sentence.tokens)
+        after = phrase.end < len(self._claim.tokens) and span.end < len(span.sentence.tokens)
         beside = max(before, strength[phrase.end, inside.stop] if after else 0.0)
         kind = mine.pos == theirs.pos or {mine.pos, theirs.pos} <= {"NOUN", "PROPN", "PRON"}
         alike = 0.5 * kind + 0.3 * (mine.role == theirs.role) + 0.2 * (mine.pos == theirs.pos)
@@ -240,7 +254,7 @@ class Aligner:
     @staticmethod
     def _differs(pairing: Pairing) -> bool:
         """Whether the same content words say something else: "before 1990" and "in 1990", "<5" and ">5"."""
-        return pairing.said is not None and pairing.said in "|!"
+        return pairing.source_natop is not None and pairing.source_natop in "|!"
 
     def _tightened(self, phrase: Phrase, span: Phrase) -> Phrase:
         """The phrase's own words in or round the span, unless that would cut a name or drop a modifier."""
@@ -250,7 +264,7 @@ class Aligner:
             twin = Phrase(sentence, at, at + len(wanted))
             if norms[at : twin.end] == wanted and unbreakable(sentence).isdisjoint((at, twin.end)):
                 rest = [each for each in span.content if not at <= each < twin.end]
-                if twin.negated >= span.negated and all(self._spoken_for[first + each] for each in rest):
+                if twin.negated >= span.negated and all(self._already_aligned[first + each] for each in rest):
                     return twin
         return span
 
@@ -269,7 +283,7 @@ class Aligner:
             return None
         over = [g.token for g in span.head.governors if g.projection.polarity is not Polarity.UP]
         holders = (p for p in self._phrases[span.sentence] for at in over if p.start <= at < p.end)
-        if (holder := next(holders, None)) is None or (holder.overlaps(span) and nearest.twin):
+        if (holder := next(holders, None)) is None or (holder.overlaps(span) and nearest.exact_match):
             return None
         return both if len((both := holder.through(span)).words) <= LONGEST_SPAN else holder
 

@@ -6,11 +6,20 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import groupby
 
-from natproof import Mutation, NatOp
+import numpy as np
+
+from natproof import Mutation, NatOp, Sentence, Span
 from natproof_plugins.provers.lattice.alignment import Aligner, Pairing
 from natproof_plugins.provers.lattice.constraints import Stance
-from natproof_plugins.provers.lattice.phrases import Phrase, phrases_of
-from natproof_plugins.provers.lattice.steps import modelled, names_another_thing, shows_support, step
+from natproof_plugins.provers.lattice.phrases import Phrase, is_content, phrases_of
+from natproof_plugins.provers.lattice.steps import (
+    SOURCE,
+    differs_in_substance,
+    modelled,
+    names_another_thing,
+    shows_support,
+    step,
+)
 
 # A span linked less surely than this is no guide to where the support is.
 _FAINT = 0.2
@@ -43,6 +52,47 @@ def supporting(
                 yield start, stop, _together(aligner, nearest[start:stop]), vagueness
 
 
+def also_cited(aligner: Aligner, steps: Sequence[Mutation]) -> list[Mutation]:
+    """Insertions for the units that support rests on, and that no step cites.
+
+    Those are a unit that alone has a word of the claim or its scope, and the lead-in of a cited item.
+    """
+    links, units = aligner.links, aligner.links.evidence.sentences
+    spans = [step.evidence for step in steps if step.evidence]
+    cited = np.array([any(_holds(unit, span) for span in spans) for unit in units])
+    lead_ins = [
+        each.sentence for at in cited.nonzero()[0] for each in units[at].context if each.kind == "lead-in"
+    ]
+    found = [unit.span() for unit in dict.fromkeys(lead_ins) if not any(_holds(unit, span) for span in spans)]
+    for at, token in enumerate(links.claim.tokens):
+        owners = links.evidence.owners[links.same[at]]
+        if (
+            is_content(token)
+            and token.pos != "PRON"
+            and owners.size
+            and not aligner.governs[owners][:, cited].any()
+        ):
+            best = int(np.where(links.same[at], links.scores[at], -np.inf).argmax())
+            cited[owner := links.evidence.owners[best]] = True
+            place = best - links.evidence.firsts[units[owner]]
+            found += [
+                phrase.span for phrase in phrases_of(units[owner]) if phrase.start <= place < phrase.end
+            ]
+    return [
+        Mutation(None, span, NatOp.SPECIFIC, SOURCE, "the support also rests on this", 1.0) for span in found
+    ]
+
+
+def _holds(unit: Sentence, span: Span) -> bool:
+    return (unit.passage, unit.field) == (span.passage, span.field) and unit.start <= span.start < unit.end
+
+
+def denial_of(aligner: Aligner, phrase: Phrase) -> Pairing | None:
+    """For a contradicted phrase with no rival: the clause in which the encoder most reads a denial."""
+    clause = _clause(aligner.most_contradicting())
+    return aligner.pair(phrase, clause) if clause.words != phrase.words else None
+
+
 def _attached(nearest: Sequence[Pairing], anchor: int, first: int, end: int) -> bool:
     """Whether the anchor depends on the phrases before it, or those after it depend on it."""
     phrase, run = nearest[anchor].claim, nearest[first].claim.through(nearest[end - 1].claim)
@@ -59,8 +109,8 @@ def _together(aligner: Aligner, pairings: Sequence[Pairing]) -> Mutation:
     inside = [aligner.nearest(each.claim, unit) for each in pairings]
     linked = [each for each in inside if each.closeness >= _FAINT]
     span = reduce(Phrase.through, (each.evidence for each in linked or inside))
-    unclear = (each.flipped or each.weakest < _FAINT or names_another_thing(each) for each in inside)
-    if len(linked) < len(inside) or any(unclear):
+    unclear = (each.negation_differs or each.weakest < _FAINT or names_another_thing(each) for each in inside)
+    if len(linked) < len(inside) or any(unclear) or any(map(differs_in_substance, inside)):
         span = _clause(span)
     return modelled(phrase, span, NatOp.EQUIVALENT if span.words == phrase.words else NatOp.SPECIFIC, 1.0)
 

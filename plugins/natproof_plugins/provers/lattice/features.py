@@ -9,53 +9,102 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from natproof import Mutation, NatOp, Polarity, Problem, Proof, State
-from natproof.toolkit import end_state, extras_of
+from natproof import NatOp, Polarity, Problem
+from natproof.toolkit import extras_of
 from natproof_plugins.models.encoder import Floats
 from natproof_plugins.provers.lattice.alignment import Aligner, Counterparts, denies
 from natproof_plugins.provers.lattice.links import Links
-from natproof_plugins.provers.lattice.phrases import Phrase, is_asserted, is_content
-from natproof_plugins.provers.lattice.vectors import JUDGING_LAYERS
+from natproof_plugins.provers.lattice.phrases import is_asserted, is_content, is_word
+from natproof_plugins.provers.lattice.vectors import JUDGING_LAYERS, LINKED_LAYER
 
 Named = Mapping[str, float]
-# Features whose names begin so are zero where no symbolic proof was made.
-RULES = "rules: "
-_POS = ("PROPN", "NUM", "NOUN", "VERB", "ADJ", "ADV", "PRON")
+_POS = ("PROPN", "NUM", "NOUN", "VERB", "ADJ", "ADV", "PRON", "AUX", "ADP", "SCONJ", "CCONJ", "DET")
 _STANCES = {"supports": "=<", "contradicts": "!|", "leaves open": ">#u"}
 _VERDICTS = ("supports", "refutes", "not enough")
+_SCOPES = ("question", "heading", "lead-in", "key")
+
+
+class Classified(NamedTuple):
+    """The encoder's own classifier's logits: for the pair, and for each token of either side."""
+
+    pair: Floats
+    claim: Floats
+    evidence: Floats
 
 
 class Inputs(NamedTuple):
-    """`vectors` and `token_features` have a row for each token of a phrase, and `owners` says of which."""
+    """`vectors` and `token_features` have a row for each token of a phrase or of the scope.
+
+    `owners` says of which phrase, or -1 for the scope. `summary` is the vector that the encoder's own
+    classifier reads, and `verdict` its logits.
+    """
 
     vectors: Floats
     token_features: Floats
     owners: NDArray[np.int64]
     phrase_features: Floats
+    summary: Floats
+    verdict: Floats
     token_names: tuple[str, ...]
     phrase_names: tuple[str, ...]
 
 
 def inputs_of(
-    problem: Problem, aligner: Aligner, found: Sequence[Counterparts], logits: Floats, rules: Proof | None
+    problem: Problem, aligner: Aligner, found: Sequence[Counterparts], logits: Classified, summary: Floats
 ) -> Inputs:
-    """`logits` are the encoder's own classifier's: for the whole pair, and then for each claim token."""
     links, phrases = aligner.links, [each.nearest.claim for each in found]
-    kept = [at for phrase in phrases for at in range(phrase.start, phrase.end)]
-    tokens = {at: _of_token(problem, links, at, logits[at + 1]) for at in kept}
-    whole = _of_claim(problem, links, found, logits[0], rules)
-    rows = [
-        {**whole, **_of_phrase(aligner, each, tokens), **_of_rules(each.nearest.claim, rules)}
-        for each in found
-    ]
+    owners = {at: number for number, phrase in enumerate(phrases) for at in range(phrase.start, phrase.end)}
+    owners |= {
+        at: -1 for at, token in enumerate(links.claim.tokens) if links.claim.owners[at] and is_word(token)
+    }
+    kept, units = list(owners), _Units.of(aligner)
+    tokens = {
+        at: {**_of_token(problem, links, at, logits), **_of_copy(links, at), **units.features(at)}
+        for at in kept
+    }
+    whole = _of_claim(problem, links, found, logits)
+    rows = [{**whole, **_of_phrase(aligner, each, tokens)} for each in found]
+    own = links.claim.vectors[kept, JUDGING_LAYERS].reshape(len(kept), -1)
     return Inputs(
-        links.claim.vectors[kept, JUDGING_LAYERS].reshape(len(kept), -1),
+        np.concatenate([own, links.evidence.vectors[links.best[kept], LINKED_LAYER]], 1),
         np.array([list(tokens[at].values()) for at in kept], np.float32),
-        np.repeat(np.arange(len(phrases)), [phrase.end - phrase.start for phrase in phrases]),
+        np.array(list(owners.values())),
         np.array([list(row.values()) for row in rows], np.float32),
+        summary,
+        logits.pair,
         tuple(tokens[kept[0]]),
         tuple(rows[0]),
     )
+
+
+class _Units(NamedTuple):
+    """`has` is claim tokens × units, labels included. The other two are the units that match best."""
+
+    has: NDArray[np.bool_]
+    of_claim: int
+    of_scope: int | None
+
+    @classmethod
+    def of(cls, aligner: Aligner) -> _Units:
+        links = aligner.links
+        has = links.same @ aligner.governs[links.evidence.owners]
+        weights = np.array(list(map(is_content, links.claim.tokens))) / np.maximum(has.sum(1), 1) ** 0.5
+        claim, scope = ((weights * side) @ has for side in (links.claim.owners == 0, links.claim.owners > 0))
+        return cls(
+            has,
+            int((claim + scope / 100).argmax()),
+            int((scope + claim / 100).argmax()) if scope.any() else None,
+        )
+
+    def features(self, at: int) -> Named:
+        has = self.has[at]
+        return {
+            "in the claim's unit": has[self.of_claim],
+            "in another unit only": has.any() and not has[self.of_claim],
+            "in the scope's unit": self.of_scope is not None and has[self.of_scope],
+            "outside the scope's unit": self.of_scope is not None and has.any() and not has[self.of_scope],
+            "in several units": has.sum() > 1,
+        }
 
 
 def _classified(prefix: str, logits: Floats) -> Named:
@@ -71,16 +120,17 @@ def _stances(prefix: str, ops: Sequence[NatOp | None], weight: float = 1.0) -> N
     }
 
 
-def _of_token(problem: Problem, links: Links, at: int, logits: Floats) -> Named:
+def _of_token(problem: Problem, links: Links, at: int, logits: Classified) -> Named:
     token, linked = links.claim.tokens[at], int(links.best[at])
     theirs, same, strength = links.evidence.tokens[linked], links.same, float(links.strength[at, linked])
     content, read = is_content(token), bool(same[at].any())
     terms = extras_of(problem.claim.analyzer).terms(token.text)
     anywhere = read or (bool(terms) and problem.vocabulary.issuperset(terms))
     answer = problem.sources.relate(token.text, theirs.text) if content and not read else None
-    parent = int(links.best[token.head]) if token.head >= 0 else linked
-    above = int(links.evidence.parents[linked])
+    head, above = int(links.claim.parents[at]), int(links.evidence.parents[linked])
+    parent = int(links.best[head]) if head >= 0 else linked
     return {
+        "scope": links.claim.owners[at] > 0,
         "content word": content,
         **{pos: token.pos == pos for pos in _POS},
         "read": read,
@@ -93,18 +143,43 @@ def _of_token(problem: Problem, links: Links, at: int, logits: Floats) -> Named:
         "same word before": at > 0 and bool((same[at, 1:] & same[at - 1, :-1]).any()),
         "same word after": at + 1 < len(same) and bool((same[at, :-1] & same[at + 1, 1:]).any()),
         "linked in order": at > 0 and 0 < linked - links.best[at - 1] <= 2,
-        "same head": float(links.strength[token.head, above])
-        if min(token.head, above) >= 0
-        else token.head == above,
+        "same head": float(links.strength[head, above]) if min(head, above) >= 0 else head == above,
         "same role": strength * (token.role == theirs.role),
+        "other form": strength * (token.tag != theirs.tag and token.pos in ("VERB", "AUX")),
+        "other word": strength * (not same[at, linked]),
         "head in another sentence": strength
         * (links.evidence.owners[parent] != links.evidence.owners[linked]),
         "downward": token.polarity is Polarity.DOWN,
         "other polarity": strength * (token.polarity is not theirs.polarity),
         "not asserted": not is_asserted(token),
         "only the claim asserts it": strength * (is_asserted(token) and not is_asserted(theirs)),
+        "other governors": strength
+        * ({g.kind for g in token.governors} != {g.kind for g in theirs.governors}),
         **_stances("source", [answer and answer.op], answer.confidence if answer else 0.0),
-        **_classified("classifier", logits),
+        **_stances(
+            "projected", [answer and token.projection(answer.op)], answer.confidence if answer else 0.0
+        ),
+        **_classified("classifier", logits.claim[at]),
+        **_classified("linked", logits.evidence[linked]),
+    }
+
+
+def _of_copy(links: Links, at: int) -> Named:
+    """Where the claim copies the evidence round a token: how the copy differs there."""
+    before, here, after = (set(links.copies.get(each, ())) for each in (at - 1, at, at + 1))
+    copied = any(j - 1 in before or j + 1 in after for j in here)
+    wider = (
+        {j + 1 for j in links.copies.get(at - 2, ())} & before,
+        {j - 1 for j in links.copies.get(at + 2, ())} & after,
+    )
+    return {
+        "replaces a word": not copied and any(j + 2 in after for j in before),
+        "replaces a word in a long copy": not copied
+        and (any(j + 2 in after for j in wider[0]) or any(j - 2 in before for j in wider[1])),
+        "is put in": not copied and any(j + 1 in after for j in before),
+        "ends a copy": not copied and bool(wider[0]),
+        "precedes a copy": not copied and bool(wider[1]),
+        "follows a cut word": not any(j - 1 in before for j in here) and any(j - 2 in before for j in here),
     }
 
 
@@ -112,7 +187,7 @@ def _of_phrase(aligner: Aligner, found: Counterparts, tokens: Mapping[int, Named
     nearest, rival, phrase = found.nearest, found.rival, found.nearest.claim
     content = [tokens[at] for at in phrase.content]
     return {
-        "twin": nearest.twin,
+        "twin": nearest.exact_match,
         "restated": nearest.restated,
         "covered": nearest.covered,
         "covering": nearest.covering,
@@ -128,7 +203,7 @@ def _of_phrase(aligner: Aligner, found: Counterparts, tokens: Mapping[int, Named
         "subject": phrase.is_subject,
         "first": phrase is aligner.phrases[0],
         "negated": phrase.negated,
-        "negated on one side": nearest.flipped,
+        "negated on one side": nearest.negation_differs,
         "cites a key": nearest.evidence.sentence.kind == "key",
         "has a rival": rival is not None,
         "rival's place": found.place if rival else 0.0,
@@ -136,19 +211,18 @@ def _of_phrase(aligner: Aligner, found: Counterparts, tokens: Mapping[int, Named
         "denied": found.place == 1,
         "denied by a value": rival is not None and denies(rival.evidence.sentence),
         "quantity": bool(phrase.quantities),
-        **_stances("nearest", [nearest.said]),
-        **_stances("rival", [rival.said if rival else None]),
+        **_stances("nearest", [nearest.source_natop]),
+        **_stances("rival", [rival.source_natop if rival else None]),
         **_stances("some quantity", list(aligner.comparisons(phrase))),
     }
 
 
-def _of_claim(
-    problem: Problem, links: Links, found: Sequence[Counterparts], logits: Floats, rules: Proof | None
-) -> Named:
+def _of_claim(problem: Problem, links: Links, found: Sequence[Counterparts], logits: Classified) -> Named:
     content = [at for each in found for at in each.nearest.claim.content]
-    units, state = links.evidence.sentences, rules and end_state(rules)
+    units, scopes = links.evidence.sentences, {each.kind for each in problem.claim.context}
     read = frozenset().union(*(unit.terms for unit in units))
-    odds = np.exp(logits - logits.max())
+    odds = np.exp(logits.pair - logits.pair.max())
+    centred = logits.evidence - logits.evidence.mean(1, keepdims=True)
     return {
         "phrases": math.log(len(found)) - 1.5,
         "share read": float(links.same[content].any(1).mean()),
@@ -160,19 +234,16 @@ def _of_claim(
         "records": any(unit.kind in ("cell", "value") for unit in units),
         "claim negated": any(each.nearest.claim.negated for each in found),
         "evidence negated": any(cue.kind == "syntactic" for unit in units for cue in unit.cues),
-        **_classified("pair", logits),
+        "claim has a name": bool(problem.claim.names),
+        "claim has a subject": any(each.nearest.claim.is_subject for each in found),
+        **{f"under a {kind}": kind in scopes for kind in _SCOPES},
+        **_classified("pair", logits.pair),
+        **{
+            f"some evidence {name}": float(most) / 3
+            for name, most in zip(_VERDICTS, centred.max(0), strict=True)
+        },
         **{
             f"pair probably {name}": float(odd / odds.sum())
             for name, odd in zip(_VERDICTS, odds, strict=True)
         },
-        **{f"{RULES}end in {each}": rules.confidence if rules and state is each else 0.0 for each in State},
     }
-
-
-def _of_rules(phrase: Phrase, rules: Proof | None) -> Named:
-    """What the symbolic proof's steps say of the phrase, however unsure that proof is as a whole."""
-    span = phrase.span
-    steps: Sequence[Mutation] = rules.mutations if rules else ()
-    over = [s for s in steps if s.claim and s.claim.start < span.end and span.start < s.claim.end]
-    cited = [step.op for step in over if step.evidence]
-    return {**_stances(f"{RULES}step", cited), f"{RULES}deletion": len(cited) < len(over)}

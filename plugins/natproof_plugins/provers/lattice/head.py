@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,53 +16,24 @@ from safetensors.numpy import save
 from natproof import InputError
 from natproof.toolkit import replacing
 from natproof_plugins.provers.lattice.features import Inputs
+from natproof_plugins.provers.lattice.network import Batch, Logits, logits
+from natproof_plugins.provers.lattice.reading import Reading
 
-FORMAT = 2
+FORMAT = 3
+_TINY = 1e-12
 FILE = "head.safetensors"
 SHIPPED = Path(__file__).parent / "weights"
 SIZES = {"base": SHIPPED, "large": SHIPPED / "large"}
 
-# The columns of the head's output. Faults come in runs, so a first one and a further one have a column each.
+# The columns of a head's scores. Faults come in runs, so a first one and a further one have a column each.
 CONTRADICTED, FIRST_OPEN, FURTHER_OPEN = range(3)
-
-
-def logits(
-    weights: Mapping[str, Any], vectors: Any, tokens: Any, phrases: Any, pool: Any, others: Any, before: Any
-) -> Any:
-    """Phrases × 3. For each phrase, `pool` averages its tokens, `others` averages the other phrases of its
-    claim, and `before` picks the one before it.
-
-    Written with operators alone, so that it runs on NumPy and trains on torch.
-    """
-    words = (vectors @ weights["vectors"] + tokens @ weights["tokens"] + weights["token_bias"]).clip(min=0)
-    # The root mean square lets one bad word stand out in a long phrase.
-    mean, peak = pool @ words, (pool @ words**2 + 1e-4) ** 0.5
-    own = (
-        mean @ weights["mean"] + peak @ weights["peak"] + phrases @ weights["phrases"] + weights["bias"]
-    ).clip(min=0)
-    around = (
-        others @ own @ weights["others"]
-        + before @ own @ weights["before"]
-        + before.T @ own @ weights["after"]
-    )
-    hidden = (own @ weights["own"] + around + weights["hidden_bias"]).clip(min=0)
-    scores = (hidden + own) @ weights["out"] + phrases @ weights["direct"] + weights["out_bias"]
-    # Where much of a sentence is made up, the words that the evidence happens to have are in doubt too.
-    chances = 1 / (1 + math.e ** -scores.clip(-30, 30))
-    doubt = others @ ((1 - chances[:, CONTRADICTED]) * chances[:, FIRST_OPEN])
-    return scores + doubt[:, None] * weights["contagion"]
-
-
-def averaging(owners: NDArray[np.int64]) -> NDArray[np.float32]:
-    """The matrix that takes the mean of the rows with each owner."""
-    members = np.arange(owners.max() + 1)[:, None] == owners
-    return np.asarray(members / members.sum(1, keepdims=True), np.float32)
 
 
 @dataclass(frozen=True)
 class Head:
-    """`encoder_hash` identifies the encoder's weights. A head of format 1 has no hash and no feature names,
-    and only it has a `temperature`.
+    """`encoder_hash` identifies the encoder's weights. A head of format 1 has no hash and no feature names.
+
+    The logit of support is less the `threshold`, over the `temperature`.
     """
 
     encoder: str
@@ -74,21 +44,48 @@ class Head:
     phrase_features: tuple[str, ...] = ()
     format: int = FORMAT
     temperature: float = 1.0
+    threshold: float = 0.0
 
     @property
     def width(self) -> int:
         """Of the encoder that it was trained on."""
-        return len(self.weights["vectors" if self.format > 1 else "phrase"]) // (len(self.layers) - 1)
+        return len(self.weights["summary_centre"])
 
-    def score(self, inputs: Inputs) -> NDArray[np.float64]:
-        """Phrases × 3 of probabilities. Those of being left open are given that it is not contradicted."""
-        tokens = select(inputs.token_features, inputs.token_names, self.token_features)
-        phrases = select(inputs.phrase_features, inputs.phrase_names, self.phrase_features)
-        vectors = (inputs.vectors - self.weights["centre"]) / self.weights["spread"]
-        size = len(phrases)
-        others, before = (1 - np.eye(size)) / max(1, size - 1), np.eye(size, k=-1)
-        scores = logits(self.weights, vectors, tokens, phrases, averaging(inputs.owners), others, before)
-        return np.asarray(1 / (1 + np.exp(-np.clip(scores.astype(np.float64), -30, 30))))
+    def score(self, reading: Reading, settled: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """Phrases × 3 of probabilities. Those of being left open are given that it is not contradicted.
+
+        The claim's probabilities are shared among its phrases, so that theirs multiply back to the claim's.
+        The `settled` phrases are known to be supported, and the doubt that fell on them is lifted.
+        """
+        found = Logits(
+            *(each.astype(np.float64) for each in logits(np, self.weights, self._batch(reading.inputs)))
+        )
+        faults = sigmoid(found.fault)
+        failed = sigmoid((self.threshold - found.supported[0]) / self.temperature)
+        blame = [
+            np.exp(scores - np.logaddexp.reduce(scores)) * ~settled
+            for scores in (found.contradicted, found.first_fault)
+        ]
+        kept = [max(shares.sum(), (faults * ~settled).max()) for shares in blame]
+        refuted, unsettled = failed * sigmoid(found.refuted[0] * np.array([1, -1])) * np.minimum(kept, 1)
+        contradicted, first = (shares / max(shares.sum(), _TINY) for shares in blame)
+        unrefuted = max(1 - refuted, _TINY)
+        supported = max(1 - unsettled / unrefuted, _TINY)
+        return np.stack([1 - unrefuted**contradicted, 1 - supported**first, faults], 1)
+
+    def _batch(self, inputs: Inputs) -> Batch:
+        size = len(inputs.phrase_features)
+        return Batch(
+            inputs.vectors,
+            select(inputs.token_features, inputs.token_names, self.token_features),
+            select(inputs.phrase_features, inputs.phrase_names, self.phrase_features),
+            inputs.summary[None],
+            inputs.verdict[None],
+            (np.arange(size)[:, None] == inputs.owners).astype(np.float32),
+            (inputs.owners[None] < 0).astype(np.float32),
+            np.ones((1, size), np.float32),
+            np.eye(size, k=-1, dtype=np.float32),
+        )
 
     def save(self, folder: Path) -> None:
         about = {
@@ -98,6 +95,8 @@ class Head:
             "layers": self.layers,
             "token_features": self.token_features,
             "phrase_features": self.phrase_features,
+            "temperature": self.temperature,
+            "threshold": self.threshold,
         }
         with replacing(folder / FILE) as draft:
             draft.write_bytes(save(dict(self.weights), {"natproof": json.dumps(about)}))
@@ -121,6 +120,7 @@ class Head:
                 tuple(about.get("phrase_features", ())),
                 about["format"],
                 about.get("temperature", 1.0),
+                about.get("threshold", 0.0),
             )
         except InputError:
             raise
@@ -129,6 +129,10 @@ class Head:
                 f"{folder} holds no readable {FILE} ({error}); `natproof train lattice FILE -o DIR` makes "
                 "one. An encoder's folder goes in --set lattice.encoder=FOLDER or hybrid.encoder=FOLDER."
             ) from None
+
+
+def sigmoid(values: Any) -> Any:
+    return 1 / (1 + np.exp(-np.clip(values, -30, 30)))
 
 
 def select(values: NDArray[np.float32], names: Sequence[str], wanted: Sequence[str]) -> NDArray[np.float32]:

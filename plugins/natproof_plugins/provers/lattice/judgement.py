@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 
 from natproof import Mutation, Verdict
 from natproof_plugins.provers.lattice.constraints import Stance, can_contradict, can_support, computed_stance
-from natproof_plugins.provers.lattice.head import CONTRADICTED, FIRST_OPEN, FURTHER_OPEN
+from natproof_plugins.provers.lattice.head import CONTRADICTED, FIRST_OPEN, FURTHER_OPEN, Head
 from natproof_plugins.provers.lattice.reading import Reading
-from natproof_plugins.provers.reasoning.arithmetic import is_doubt
 
 
 @dataclass
@@ -29,23 +28,23 @@ class Judgement:
     computed: Sequence[Sequence[Mutation]]
 
     @classmethod
-    def of(cls, reading: Reading, scores: NDArray[np.float64], figures: Sequence[Mutation] = ()) -> Judgement:
-        """A stance that a phrase may not take leaves it open."""
+    def of(cls, reading: Reading, head: Head, figures: Sequence[Mutation] = ()) -> Judgement:
+        """A stance that logic forbids a phrase leaves it open."""
         spans = [found.nearest.claim.span for found in reading.counterparts]
         computed = [
             [f for f in figures if f.claim and f.claim.start < s.end and s.start < f.claim.end] for s in spans
         ]
+        stances = [computed_stance(steps) for steps in computed]
+        scores = head.score(reading, np.array([stance is Stance.SUPPORTS for stance in stances]))
         tables = np.zeros((2, len(spans), len(Stance)))
-        for at, found in enumerate(reading.counterparts):
-            contradicted = scores[at, CONTRADICTED]
-            supported = (1 - contradicted) * (1 - scores[at, [FIRST_OPEN, FURTHER_OPEN]])
-            stance = computed_stance(computed[at])
-            doubted = stance is not None and all(map(is_doubt, computed[at]))
-            if stance is not None and not doubted:
+        for at, (found, stance) in enumerate(zip(reading.counterparts, stances, strict=True)):
+            if stance in (Stance.SUPPORTS, Stance.CONTRADICTS):
                 tables[:, at, stance] = 1
                 continue
-            tables[:, at, Stance.SUPPORTS] = supported * (not doubted and can_support(found, reading))
-            tables[:, at, Stance.CONTRADICTS] = contradicted * (doubted or can_contradict(found, reading))
+            contradicted = scores[at, CONTRADICTED]
+            supported = (1 - contradicted) * (1 - scores[at, [FIRST_OPEN, FURTHER_OPEN]])
+            tables[:, at, Stance.SUPPORTS] = supported * (stance is None and can_support(found, reading))
+            tables[:, at, Stance.CONTRADICTS] = contradicted * can_contradict(found)
             tables[:, at, Stance.LEAVES_OPEN] = (1 - tables[:, at].sum(1)).clip(0, 1)
         return cls(reading, tables[0], tables[1], computed)
 
@@ -66,7 +65,9 @@ class Judgement:
 
     @property
     def verdict(self) -> Verdict:
-        return max(self.verdicts, key=self.verdicts.__getitem__)
+        """SUPPORTS needs even odds. Short of that, REFUTES must be the likeliest of the three."""
+        likeliest = max(self.verdicts, key=self.verdicts.__getitem__)
+        return Verdict.NOT_ENOUGH_INFO if likeliest is Verdict.SUPPORTS and self.support < 0.5 else likeliest
 
     @property
     def support(self) -> float:

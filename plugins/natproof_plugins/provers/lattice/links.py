@@ -44,6 +44,8 @@ class Links:
         self.scores: Floats = sum(weight * self.features[name] for name, weight in link_weights().items())  # type: ignore[assignment]
         self.strength: Floats = 1 / (1 + np.exp(-self.scores))
         self.best: NDArray[np.int64] = self.scores.argmax(1)
+        # For each claim token, the evidence tokens that are the same word.
+        self.copies = {at: row.nonzero()[0].tolist() for at, row in enumerate(self.same)}
 
     def _equal(self, key: Callable[[Token], Hashable]) -> NDArray[np.bool_]:
         numbers: dict[Hashable, int] = {}

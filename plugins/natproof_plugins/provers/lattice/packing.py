@@ -6,13 +6,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from natproof import Problem, Sentence
-from natproof.toolkit import extras_of, find_words, words
+from natproof.toolkit import extras_of, find_words
 
-# The encoder's time grows with what it reads. A long claim gets more, in step with its own length.
-_WORDS, _WORDS_FOR_A_CLAIM_WORD, _MOST_WORDS = 110, 3, 300
-# Once the claim is covered, only a unit that matches nearly as well as the best may still change the verdict.
-_RIVAL_SHARE = 0.25
-_LONGEST_UNIT, _SPARE_WORDS = 170, 33
+# Evidence of up to `_WHOLE` words is read whole. From more, the best fill `_ROOM`, or more for a long claim.
+_WHOLE, _ROOM, _ROOM_FOR_A_CLAIM_WORD, _MOST_ROOM = 250, 180, 4, 300
+# So many of the best units are read with the sentence after them, which may take them back.
+_FOLLOWED = 2
+_LONGEST_UNIT = 250
 
 
 def labels_of(unit: Sentence) -> list[Sentence]:
@@ -22,36 +22,33 @@ def labels_of(unit: Sentence) -> list[Sentence]:
     return [unit.title, *context] if unit.title and titled else context
 
 
-def terms_of(unit: Sentence) -> frozenset[str]:
-    return unit.terms.union(*(label.terms for label in labels_of(unit)))
-
-
-def pack(problem: Problem, first: Sequence[Sentence] = ()) -> list[Sentence]:
-    """The units to read, in reading order. Those in `first` get room before the rest."""
-    ranked = list(dict.fromkeys([*first, *problem.ranked]))
-    relevance = {unit: problem.relevance.get(unit, 1.0) for unit in ranked}
-    room = min(max(_WORDS, _WORDS_FOR_A_CLAIM_WORD * len(words(problem.claim.text))), _MOST_WORDS)
-    best, lacking, chosen, paid = ranked[0], set(problem.claim.terms), list[Sentence](), set[str]()
-    for unit in ranked:
-        # "That is untrue" shares no term with a claim, but stands beside the sentence that does.
-        beside = any(unit.previous is other or other.previous is unit for other in chosen)
-        beside = beside and not unit.record and any(unit.passage == other.passage for other in chosen)
-        floor = 0.0 if lacking else _RIVAL_SHARE * relevance[best]
-        if chosen and relevance[best] and relevance[unit] <= floor and not beside:
-            continue
-        labels = [label.text for label in labels_of(unit) if label.text not in paid]
-        cost = 1 + len(words(" ".join([unit.text, *labels]))) + 2 * (unit.kind in ("cell", "value"))
-        # A short cell that has a missing term is worth going over for.
-        spare = _SPARE_WORDS if cost <= _SPARE_WORDS // 3 and not lacking.isdisjoint(terms_of(unit)) else 0
-        if cost <= room + spare or not chosen:
-            chosen.append(unit)
-            paid.update(labels)
-            room -= cost
-            lacking -= terms_of(unit)
+def pack(problem: Problem) -> list[Sentence]:
+    """The units to read, in reading order."""
+    ranked = problem.ranked
+    chosen = _fill(ranked, _WHOLE)
+    if len(chosen) < len(ranked):
+        best = ranked[:_FOLLOWED]
+        after = [u for u in ranked if u.previous in best and u.previous.passage == u.passage and not u.record]
+        room = min(max(_ROOM, _ROOM_FOR_A_CLAIM_WORD * len(problem.claim.text.split())), _MOST_ROOM)
+        chosen = _fill(list(dict.fromkeys([*ranked[: _FOLLOWED + 1], *after, *ranked])), room)
     # Passages go best first, so that their order decides nothing; within one, the author's order holds.
     passages = list(dict.fromkeys(unit.passage for unit in chosen))
     chosen.sort(key=lambda unit: (passages.index(unit.passage), unit.start))
     return [_best_stretch(unit, problem.claim.terms) for unit in chosen]
+
+
+def _fill(units: Sequence[Sentence], room: int) -> list[Sentence]:
+    """The first unit, and each other that still fits. A heading or a lead-in is paid for once."""
+    chosen, paid = list[Sentence](), set[str]()
+    for unit in units:
+        texts = {each.text for each in (unit, *labels_of(unit))} - paid
+        # A cell is read after its column's name every time.
+        cost = sum(len(text.split()) for text in texts) + 3 * (unit.kind in ("cell", "value"))
+        if cost <= room or not chosen:
+            chosen.append(unit)
+            paid |= texts
+            room -= cost
+    return chosen
 
 
 def _best_stretch(unit: Sentence, wanted: Collection[str]) -> Sentence:

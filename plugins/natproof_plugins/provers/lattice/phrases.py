@@ -9,11 +9,10 @@ from itertools import pairwise
 
 from natproof import Sentence, Span, Token
 from natproof.toolkit import BRACKET_ESCAPES, CONTENT_POS, words
+from natproof_plugins.lexicon import word_list
 
 _NAMING_POS = CONTENT_POS | {"PRON", "X"}
-_LIGHT_LEMMAS = frozenset(
-    {"be", "there", "that", "which", "who", "where", "when", "also", "such", "not", "it"}
-)
+_LIGHT_LEMMAS = word_list("light")
 _NAME_ROLES = frozenset({"flat", "compound", "nummod"})
 _ROOT_LETTERS = 4
 
@@ -24,10 +23,8 @@ def is_word(token: Token) -> bool:
 
 def is_content(token: Token) -> bool:
     """A word that names something, and so needs a counterpart in the evidence."""
-    if token.lemma == "it":
-        return token.role != "expl"
-    possessive = token.pos == "PRON" and token.role == "nmod:poss"
-    return token.pos in _NAMING_POS and token.lemma not in _LIGHT_LEMMAS and not possessive and is_word(token)
+    light = token.role in ("expl", "cop", "mark") or (token.pos == "PRON" and token.role == "nmod:poss")
+    return token.pos in _NAMING_POS and not light and token.lemma not in _LIGHT_LEMMAS and is_word(token)
 
 
 def is_asserted(token: Token) -> bool:
@@ -145,7 +142,10 @@ def unbreakable(sentence: Sentence) -> set[int]:
             (left.role, right.role)
         )
         # "Bank of America"
-        named = named or (right.norm == "of" and {t.pos for t in tokens[at - 1 : at + 2 : 2]} == {"PROPN"})
+        named = named or (
+            right.norm in word_list("name_joiners")
+            and {t.pos for t in tokens[at - 1 : at + 2 : 2]} == {"PROPN"}
+        )
         if glued or named or any(start < left.end and right.start < end for start, end in bounds):
             inside.add(at)
     return inside

@@ -1,4 +1,4 @@
-"""Reads the packed evidence once, and once more if unread evidence may settle a phrase left open."""
+"""The prover: packs the evidence, has the encoder read it once, and writes what the head makes of that."""
 
 from __future__ import annotations
 
@@ -7,20 +7,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
-from natproof import InputError, NatOp, Problem, Progress, Proof, Sentence, Span, Verdict
-from natproof.toolkit import extras_of
+from natproof import InputError, NatOp, Problem, Progress, Proof, Sentence, Span
 from natproof_plugins.models import pretrained
 from natproof_plugins.models.encoder import DEFAULT_ENCODER, Encoded, Encoder
 from natproof_plugins.models.weights import require_weights
-from natproof_plugins.provers.lattice import format1
-from natproof_plugins.provers.lattice.alignment import Counterparts
 from natproof_plugins.provers.lattice.constraints import Stance
-from natproof_plugins.provers.lattice.head import SIZES, Head
+from natproof_plugins.provers.lattice.head import FORMAT, SIZES, Head
 from natproof_plugins.provers.lattice.judgement import Judgement
-from natproof_plugins.provers.lattice.packing import pack, terms_of
+from natproof_plugins.provers.lattice.packing import pack
 from natproof_plugins.provers.lattice.phrases import Phrase
 from natproof_plugins.provers.lattice.reading import Reading, Request
 from natproof_plugins.provers.lattice.routes import proof_of
@@ -47,7 +41,12 @@ class Lattice:
             raise InputError(f"the size must be {' or '.join(SIZES)}, not {size!r}")
         if location and size != "base":
             raise InputError(f"the head in {location} names its own encoder, so leave out the size")
-        self._head = head = Head.load(Path(location) if location else SIZES[size])
+        head = Head.load(Path(location) if location else SIZES[size])
+        if head.format < FORMAT:
+            from natproof_plugins.provers.lattice.older_heads import OlderHead
+
+            head = OlderHead(**vars(head))
+        self._head = head
         self._encoder = Encoder(encoder or head.encoder, head.layers, runtime)
         if head.width != self._encoder.width:
             raise pretrained.ModelError(
@@ -59,16 +58,8 @@ class Lattice:
     def prove(self, problem: Problem) -> Proof:
         return self.prove_batch([problem])[0]
 
-    def prove_batch(self, problems: Sequence[Problem]) -> list[Proof]:
-        return self.prove_informed((problem, None) for problem in problems)
-
-    def prove_informed(self, cases: Iterable[tuple[Problem, Proof | None]]) -> list[Proof]:
-        """Each problem comes with a symbolic proof, whose steps the head reads as features, or with None."""
-        judged = list(self._judge(Request.of(problem, pack(problem), rules) for problem, rules in cases))
-        again = {at: request for at, each in enumerate(judged) if (request := _second_request(each))}
-        for at, second in zip(again, self._judge(again.values()), strict=True):
-            judged[at] = max(judged[at], second, key=lambda each: each.support)
-        return [proof_of(each) for each in judged]
+    def prove_batch(self, problems: Iterable[Problem]) -> list[Proof]:
+        return [proof_of(each) for each in self._judge(Request.of(each, pack(each)) for each in problems)]
 
     def _judge(self, requests: Iterable[Request]) -> Iterator[Judgement]:
         """The encoder works on some requests while others are made and scored."""
@@ -82,12 +73,7 @@ class Lattice:
 
     def _judgement(self, request: Request, encoded: Future[Encoded]) -> Judgement:
         reading = Reading.of(request, encoded.result(), self._encoder)
-        return Judgement.of(reading, self._score(reading), [each.item for each in figures(request.problem)])
-
-    def _score(self, reading: Reading) -> NDArray[np.float64]:
-        return (
-            format1.score(self._head, reading) if self._head.format == 1 else self._head.score(reading.inputs)
-        )
+        return Judgement.of(reading, self._head, [each.item for each in figures(request.problem)])
 
     def score_pairs(
         self, problem: Problem, pairs: Sequence[tuple[Span, Span | None]]
@@ -104,7 +90,9 @@ class Lattice:
             over = judgement.further[[phrase.overlaps(each) for each in aligner.phrases]]
             supported, unrefuted = over[:, Stance.SUPPORTS].prod(), (1 - over[:, Stance.CONTRADICTS]).prod()
             stances = (
-                (1, 0, 0) if pairing and pairing.twin else (supported, 1 - unrefuted, unrefuted - supported)
+                (1, 0, 0)
+                if pairing and pairing.exact_match
+                else (supported, 1 - unrefuted, unrefuted - supported)
             )
             found.append(dict.fromkeys(NatOp, 0.0))
             for stance, probability in zip(Stance, stances, strict=True):
@@ -140,25 +128,6 @@ class Lattice:
         from natproof_plugins.provers.lattice.training.run import Recipe, train
 
         return train(inputs, output, Recipe(seed, encoder, rows, epochs, edits, teacher, scratch), progress)
-
-
-def _second_request(judgement: Judgement) -> Request | None:
-    """If the likeliest fault has words that only unread units have: those units, and the cited ones."""
-    request, found = judgement.reading.request, judgement.reading.counterparts
-    if judgement.verdict is not Verdict.NOT_ENOUGH_INFO:
-        return None
-    problem, read = request.problem, request.evidence.sentences
-    fault = found[int(judgement.first[:, Stance.SUPPORTS].argmin())].nearest.claim
-    lacking = set(extras_of(problem.claim.analyzer).terms(fault.span.text)).difference(*map(terms_of, read))
-    settling = [unit for unit in problem.ranked if lacking and lacking <= terms_of(unit)][:1]
-    if not settling:
-        return None
-    return Request.of(problem, pack(problem, [*settling, *_cited(problem, found)]), request.rules)
-
-
-def _cited(problem: Problem, found: Sequence[Counterparts]) -> list[Sentence]:
-    cited = {each.nearest.evidence.sentence for each in found if each.nearest.restated}
-    return [unit for unit in problem.ranked if unit in cited]
 
 
 def _phrase(sentence: Sentence, span: Span) -> Phrase | None:

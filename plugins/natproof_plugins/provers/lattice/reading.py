@@ -6,32 +6,29 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
-from natproof import Problem, Proof, Sentence, Verdict
+from natproof import Problem, Sentence, Verdict
 from natproof_plugins.models.encoder import Encoded, Encoder
 from natproof_plugins.provers.lattice.alignment import Aligner, Counterparts
 from natproof_plugins.provers.lattice.facts import Fact, find_facts, swaps_for
-from natproof_plugins.provers.lattice.features import Inputs, inputs_of
+from natproof_plugins.provers.lattice.features import Classified, Inputs, inputs_of
 from natproof_plugins.provers.lattice.links import Links
 from natproof_plugins.provers.lattice.vectors import Side
 from natproof_plugins.provers.lattice.wording import Wording, word_claim, word_evidence
 
 
 class Request(NamedTuple):
-    """What the encoder is asked to read. `rules` is the symbolic proof, if one was made."""
+    """What the encoder is asked to read."""
 
     problem: Problem
-    rules: Proof | None
     facts: Sequence[Fact]
     evidence: Wording
     claim: Wording
 
     @classmethod
-    def of(cls, problem: Problem, units: Sequence[Sentence], rules: Proof | None = None) -> Request:
+    def of(cls, problem: Problem, units: Sequence[Sentence]) -> Request:
         facts = find_facts(problem, units)
         evidence = word_evidence(units, {unit: swaps_for(facts, unit) for unit in units})
-        return cls(problem, rules, facts, evidence, word_claim(problem.claim))
+        return cls(problem, facts, evidence, word_claim(problem.claim))
 
     @property
     def texts(self) -> tuple[str, str]:
@@ -50,9 +47,15 @@ class Reading:
     @classmethod
     def of(cls, request: Request, encoded: Encoded, encoder: Encoder) -> Reading:
         claim, evidence = Side.of(request.claim, encoded, 1), Side.of(request.evidence, encoded, 0)
-        verdicts, facts = encoder.classify(evidence.vectors[:, -1]), request.facts
-        objections = verdicts[:, list(Verdict).index(Verdict.REFUTES)] - verdicts.mean(1)
-        aligner = Aligner(Links(claim, evidence, facts), request.problem.sources, facts, objections)
+        summary = encoded.states[0, -1]
+        logits = Classified(
+            encoder.classify(summary[None])[0],
+            *(encoder.classify(side.vectors[:, -1]) for side in (claim, evidence)),
+        )
+        contradiction_logits = logits.evidence[
+            :, list(Verdict).index(Verdict.REFUTES)
+        ] - logits.evidence.mean(1)
+        links = Links(claim, evidence, request.facts)
+        aligner = Aligner(links, request.problem.sources, request.facts, contradiction_logits)
         found = [aligner.counterparts(phrase) for phrase in aligner.phrases]
-        logits = encoder.classify(np.concatenate([encoded.states[:1, -1], claim.vectors[:, -1]]))
-        return cls(request, aligner, found, inputs_of(request.problem, aligner, found, logits, request.rules))
+        return cls(request, aligner, found, inputs_of(request.problem, aligner, found, logits, summary))

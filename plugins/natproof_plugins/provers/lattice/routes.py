@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from natproof import Candidate, Mutation, NatOp, Polarity, Proof, State, Verdict, best_routes
-from natproof_plugins.provers.lattice.citations import supporting
+from natproof_plugins.provers.lattice.citations import also_cited, denial_of, supporting
 from natproof_plugins.provers.lattice.constraints import Stance, stance_of
 from natproof_plugins.provers.lattice.judgement import Judgement
 from natproof_plugins.provers.lattice.steps import SOURCE, modelled, open_step, step
@@ -20,10 +20,11 @@ _TIE = 1e-6
 def proof_of(judgement: Judgement) -> Proof:
     """The likeliest proof of the likeliest verdict, by the same probabilities."""
     routes = best_routes(len(judgement.first), _Steps(judgement).candidates())
-    verdict = max(routes, key=judgement.verdicts.__getitem__)
-    return Proof(
-        [each.item for each in routes[verdict].steps], judgement.verdicts[verdict], judgement.support
-    )
+    verdict = judgement.verdict if judgement.verdict in routes else Verdict.NOT_ENOUGH_INFO
+    steps = [each.item for each in routes[verdict].steps]
+    if verdict is Verdict.SUPPORTS:
+        steps += also_cited(judgement.reading.aligner, steps)
+    return Proof(steps, judgement.verdicts[verdict], judgement.support)
 
 
 class _Steps:
@@ -63,7 +64,8 @@ class _Steps:
 
     def _refutations(self, at: int) -> Iterator[Candidate[Mutation]]:
         """The step alone, or merged with phrases that would take the automaton to N for good."""
-        table, phrases, rival = self._judgement.first, self._phrases, self._found[at].rival
+        table, phrases = self._judgement.first, self._phrases
+        rival = self._found[at].rival or denial_of(self._judgement.reading.aligner, phrases[at])
         probability = float(table[at, Stance.CONTRADICTS])
         doubt = self._computed(at, Stance.LEAVES_OPEN)
         alone = (
@@ -71,7 +73,8 @@ class _Steps:
             or (doubt and replace(doubt, op=NatOp.ALTERNATION))
             or (rival and step(rival, Stance.CONTRADICTS, probability))
         )
-        assert alone
+        if not alone:
+            return
         lasts = [
             at,
             *(last for last in range(at + 1, len(phrases)) if phrases[last].head.polarity is Polarity.DOWN),

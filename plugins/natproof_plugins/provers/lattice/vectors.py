@@ -17,6 +17,8 @@ from natproof_plugins.provers.lattice.wording import Wording
 # ones whether they agree.
 ALIGNING_LAYERS = slice(0, 2)
 JUDGING_LAYERS = slice(1, None)
+# Of the evidence word that a claim word is linked to, the head reads this one.
+LINKED_LAYER = -2
 
 
 @dataclass

@@ -18,8 +18,6 @@ _OPENING, _CLOSING = (
     for side in ("([{", ")]}")
 )
 _STOPS = ".!?;:\"”’')"
-# The speaker is read as a label before the turn.
-_SPEAKERS = ("i", "my")
 _TRUTH = {"true": "yes", "false": "no"}
 _NAMING_KINDS = ("key", "column")
 # Encoders learnt from ordinary typing, not FEVER's. A very long run of characters, such as a URL, would fill
@@ -79,7 +77,11 @@ def _tidying(sentence: Sentence) -> list[Swap]:
 
 
 def word_claim(claim: Sentence) -> Wording:
-    wording = Wording()
+    """The claim after its scope: its question, headings, lead-in and label. The claim is sentence 0."""
+    wording = Wording(sentences=[claim])
+    for scope in claim.context:
+        wording.add(scope.sentence)
+        wording.add_glue(" " if wording.text[-1:] in ":?." else "? " if scope.kind == "question" else ": ")
     wording.add(claim, _names_for_pronouns(claim, ()))
     return wording
 
@@ -138,6 +140,9 @@ def _names_for_pronouns(sentence: Sentence, read: Sequence[Sentence]) -> list[Sw
     if sentence.previous is None or sentence.previous in read or not sentence.tokens:
         return []
     token = sentence.tokens[0]
-    name = sentence.referents.get(0) if token.pos == "PRON" and token.norm not in _SPEAKERS else None
+    # The speaker is read as a label before the turn.
+    name = sentence.referents.get(0) if token.pos == "PRON" else None
+    if name and any(name.text in speaker.text for speaker in _context(sentence, "speaker")):
+        return []
     possessive = "'s" if token.role == "nmod:poss" else ""
     return [Swap(token.start, token.end, name.text + possessive)] if name else []

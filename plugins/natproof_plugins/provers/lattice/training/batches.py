@@ -14,21 +14,17 @@ from natproof_plugins.provers.lattice.packing import pack
 from natproof_plugins.provers.lattice.reading import Reading, Request
 from natproof_plugins.provers.lattice.training.example import Example
 from natproof_plugins.provers.lattice.training.examples import pose
-from natproof_plugins.provers.symbolic import Symbolic
-
-Names = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 def encode_batch(
     engine: Engine, encoder: Encoder, examples: Sequence[Example]
-) -> tuple[dict[str, NDArray[Any]], Names] | None:
-    """The arrays, and the names of the token and phrase features. None if no example can be posed.
+) -> tuple[dict[str, NDArray[Any]], dict[str, Sequence[str]]] | None:
+    """The arrays, and the names of the features and of each example's domain. None if none can be posed.
 
-    `owners` gives each token's phrase, and `example` each phrase's example.
+    `owners` gives each token's phrase (-1 in a scope), `token_example` its example, and `example` each phrase's.
     """
     posed = [(example, problem) for example in examples if (problem := pose(engine, example))]
-    proofs = Symbolic().prove_batch([problem for _, problem in posed])
-    requests = [Request.of(p, pack(p), proof) for (_, p), proof in zip(posed, proofs, strict=True)]
+    requests = [Request.of(problem, pack(problem)) for _, problem in posed]
     encoded = encoder.encode([request.texts for request in requests])
     readings = [Reading.of(request, each, encoder) for request, each in zip(requests, encoded, strict=True)]
     if not readings:
@@ -40,14 +36,21 @@ def encode_batch(
     arrays = {
         "vectors": np.concatenate([each.vectors for each in inputs]).astype(np.float16),
         "tokens": np.concatenate([each.token_features for each in inputs]),
-        "owners": np.concatenate([each.owners + first for each, first in zip(inputs, firsts, strict=False)]),
+        "owners": np.concatenate(
+            [
+                np.where(each.owners < 0, -1, each.owners + first)
+                for each, first in zip(inputs, firsts, strict=False)
+            ]
+        ),
+        "token_example": np.repeat(np.arange(len(sizes)), [len(each.owners) for each in inputs]),
         "phrases": np.concatenate([each.phrase_features for each in inputs]),
         "example": np.repeat(np.arange(len(sizes)), sizes),
-        "has_rival": np.array([each.rival is not None for each, _ in found]),
         "restated": np.array([each.nearest.restated for each, _ in found]),
         "wrong": np.array([example.blames(each.nearest.claim.span) for each, example in found]),
         "right": np.array([[verdict in example.verdicts for verdict in Verdict] for example in kept]),
-        "taught": np.stack([encoder.classify(each.states[:1, -1])[0] for each in encoded]),
+        "summary": np.stack([each.summary for each in inputs]).astype(np.float16),
+        "verdict": np.stack([each.verdict for each in inputs]),
         "derived": np.array([example.derived for example in kept]),
     }
-    return arrays, (inputs[0].token_names, inputs[0].phrase_names)
+    names = {"tokens": inputs[0].token_names, "phrases": inputs[0].phrase_names}
+    return arrays, {**names, "domains": [example.domain for example in kept]}

@@ -36,6 +36,78 @@ _BOUNDS = {
     "count": (("more than", "over", "at least", "above"), ("less than", "fewer than", "under", "below")),
     "year": (("after",), ("before", "prior to")),
 }
+# What each word may give way to, so that the claim no longer follows.
+_FUNCTION_WORDS = {
+    "if": "unless",
+    "unless": "if because",
+    "because": "although unless",
+    "although": "because",
+    "before": "after",
+    "after": "before until",
+    "since": "until before",
+    "until": "since after",
+    "during": "before after",
+    "when": "before unless",
+    "while": "before after",
+    "despite": "because_of",
+    "with": "without",
+    "without": "with",
+    "against": "for",
+    "for": "against",
+    "including": "excluding except",
+    "from": "to towards",
+    "into": "out_of",
+    "onto": "off",
+    "off": "onto",
+    "inside": "outside",
+    "outside": "inside",
+    "above": "below",
+    "below": "above",
+    "over": "under",
+    "under": "over",
+    "up": "down",
+    "down": "up",
+    "within": "after beyond",
+    "except": "including",
+    "near": "far_from",
+    "more": "less",
+    "less": "more",
+    "fewer": "more",
+    "most": "least few",
+    "least": "most",
+    "only": "also",
+    "some": "all no",
+    "many": "all few",
+    "several": "all no",
+    "few": "many all",
+    "all": "no few",
+    "every": "no",
+    "each": "no",
+    "both": "neither",
+    "neither": "both",
+    "no": "some every",
+    "either": "neither",
+    "often": "always rarely",
+    "sometimes": "always never",
+    "always": "never rarely",
+    "never": "always often",
+    "may": "must will",
+    "might": "must did",
+    "can": "must",
+    "could": "must did",
+    "should": "need_not",
+    "must": "need_not",
+    "will": "did",
+    "would": "did",
+    "was": "will_be",
+    "were": "will_be",
+    "or": "and",
+    "still": "no_longer",
+    "already": "not_yet",
+    "almost": "over",
+    "nearly": "over",
+    "first": "last",
+}
 _MODALS = frozenset({"may", "might", "could"})
 _INTENTIONS = frozenset({"plan", "agree", "hope", "want", "try", "intend", "aim", "expect", "offer", "seek"})
 
@@ -71,6 +143,7 @@ class Editor:
             (self._added_clause, 1.5),
             (self._dropped_condition, 12),
             (self._omission, 2),
+            (self._function_word, 4),
         ]
         kinds.sort(key=lambda kind: self._rng.expovariate(kind[1]))
         made: list[Example] = []
@@ -89,7 +162,7 @@ class Editor:
             if new.strip() and verdicts != SUPPORTED:
                 wrong.append((start + shift, start + shift + len(new)))
             shift += len(new) - (end - start)
-        return Example(text, self._example.evidence, verdicts, tuple(wrong), derived=True)
+        return replace(self._example, claim=text, verdicts=verdicts, wrong=tuple(wrong), derived=True)
 
     def _numbers(self) -> Iterator[tuple[int, int, int]]:
         """The index, value and a plausible change of each plain number that the evidence has too."""
@@ -231,6 +304,15 @@ class Editor:
             elif token.role == "xcomp" and verb.lemma in _INTENTIONS and at == root + 2 and token.tag == "VB":
                 yield self._swapped(UNSETTLED, Swap(verb.start, token.end, past_tense(token.lemma)))
 
+    def _function_word(self) -> Iterator[Example]:
+        """One small word that the evidence has too gives way to another that it lacks."""
+        for token in self._tokens:
+            others = [word for word in _FUNCTION_WORDS.get(token.norm, "").split() if word not in self._given]
+            if others and token.norm in self._given and token.text.isalpha():
+                word = self._rng.choice(others)
+                word = word.capitalize() if token.text.istitle() else word
+                yield self._swapped(NOT_SUPPORTED, Swap(token.start, token.end, word.replace("_", " ")))
+
     def _omission(self) -> Iterator[Example]:
         """The evidence loses a detail that the claim has."""
         if len(self._units) != 1 or len(self._example.evidence) != 1:
@@ -246,9 +328,8 @@ class Editor:
             if detail and once and token.norm in mine and len((cut := constituent(unit, at)).words) <= 6:
                 text = passage.text[: cut.span.start] + passage.text[cut.span.end :].lstrip()
                 wrong = tuple((mine[t.norm].start, mine[t.norm].end) for t in cut.tokens if t is token)
-                yield Example(
-                    self._example.claim, (replace(passage, text=text),), UNSETTLED, wrong, derived=True
-                )
+                evidence = (replace(passage, text=text),)
+                yield replace(self._example, evidence=evidence, verdicts=UNSETTLED, wrong=wrong, derived=True)
 
 
 def _swap(span: Span, text: str) -> Swap:

@@ -16,13 +16,18 @@ NOT_SUPPORTED = REFUTED | UNSETTLED
 
 @dataclass(frozen=True)
 class Example:
-    """`verdicts` are those that are right. `wrong` has the offsets of all the claim's faults, if known."""
+    """`verdicts` are those that are right. `wrong` has the offsets of all the claim's faults, if known.
+
+    `scope` pairs a kind of context with its text. Calibration holds out examples by their `domain`.
+    """
 
     claim: str
     evidence: tuple[Passage, ...]
     verdicts: frozenset[Verdict]
     wrong: tuple[Extent, ...] = ()
     derived: bool = False
+    scope: tuple[tuple[str, str], ...] = ()
+    domain: str = ""
 
     def blames(self, span: Span) -> bool:
         return any(start < span.end and span.start < end for start, end in self.wrong)

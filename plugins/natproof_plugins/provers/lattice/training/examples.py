@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
+from typing import Any, cast
 
-from natproof import Engine, InputError, Problem, Sentence, Verdict
-from natproof.toolkit import Row, read_label, sentences_of
+from natproof import Context, Engine, InputError, Problem, Sentence, Verdict
+from natproof.toolkit import Row, read_label, sentences_of, words
 from natproof_plugins.provers.lattice.packing import pack
 from natproof_plugins.provers.lattice.training.edits import Editor
 from natproof_plugins.provers.lattice.training.example import SUPPORTED, Example
 from natproof_plugins.provers.lattice.training.negations import negations
 
+_SCOPES = ("heading", "lead-in", "key")
 _NEGATED = 0.2
 _LONGEST_DENIAL = 140
 
@@ -33,7 +35,16 @@ def example_of(row: Row) -> Example | None:
             f'row {row.id}: "wrong" must be a list of [start, end] offsets in the claim'
         ) from None
     derived = row.fields.get("derived") is True
-    return Example(row.claim, row.evidence, frozenset(filter(None, verdicts)), wrong, derived)
+    right, domain = frozenset(filter(None, verdicts)), str(row.fields.get("domain") or "")
+    return Example(row.claim, row.evidence, right, wrong, derived, _scope_of(row), domain)
+
+
+def _scope_of(row: Row) -> tuple[tuple[str, str], ...]:
+    scope = row.fields.get("scope") or {}
+    if not isinstance(scope, dict) or not all(k in _SCOPES and isinstance(v, str) for k, v in scope.items()):
+        raise InputError(f'row {row.id}: "scope" must be an object with texts under {", ".join(_SCOPES)}')
+    texts = {"question": row.question, **scope}
+    return tuple((kind, text) for kind, text in texts.items() if text and words(text))
 
 
 def sentence_examples(engine: Engine, example: Example) -> Iterator[Example]:
@@ -55,20 +66,27 @@ def pose(engine: Engine, example: Example) -> Problem | None:
     whole = (
         len(problems) == 1 and problems[0].claim.whole and len(problems[0].claim.whole) == len(example.claim)
     )
-    return problems[0] if whole and problems[0].evidence else None
+    if not whole or not problems[0].evidence:
+        return None
+    scope = ((kind, Sentence(text, 0, len(text), engine.analyzer)) for kind, text in example.scope)
+    problems[0].claim.context = tuple(Context(cast(Any, kind), sentence) for kind, sentence in scope)
+    return problems[0]
 
 
 def derived_examples(
     engine: Engine, example: Example, donors: Sequence[Sentence], rng: Random, edits: float
 ) -> Iterator[Example]:
     """`edits` is how many errors to make in a supported claim, on average."""
-    if not edits or (problem := pose(engine, example)) is None:
-        return
-    units = pack(problem)
-    if example.verdicts == SUPPORTED:
-        yield from Editor(example, problem.claim, units, donors, rng).edits(int(edits + rng.random()))
+    count = int(edits + rng.random()) if example.verdicts == SUPPORTED else 0
     [passage, *more] = example.evidence
     # Nobody denies the whole of a long sentence, or of one from an encyclopedia.
-    if len(problem.evidence) == 1 and not more and not passage.title and len(passage.text) <= _LONGEST_DENIAL:
+    deniable = edits and not more and not passage.title and len(passage.text) <= _LONGEST_DENIAL
+    if not (count or deniable) or (problem := pose(engine, example)) is None:
+        return
+    if count:
+        yield from Editor(example, problem.claim, pack(problem), donors, rng).edits(count)
+    if deniable and len(problem.evidence) == 1:
         made = negations(example, problem.claim, problem.evidence[0], rng)
-        yield from (negated for negated in made if rng.random() < _NEGATED * edits)
+        yield from (
+            replace(negated, domain=example.domain) for negated in made if rng.random() < _NEGATED * edits
+        )

@@ -7,12 +7,11 @@ import json
 import logging
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from random import Random
 
-from safetensors import safe_open
 from safetensors.numpy import save
 
 from natproof import Engine, Failure, InputError, Progress
@@ -21,13 +20,12 @@ from natproof_plugins.models.encoder import Encoder
 from natproof_plugins.models.weights import weights_hash
 from natproof_plugins.provers.lattice.head import FILE, FORMAT, SIZES, Head
 from natproof_plugins.provers.lattice.training.batches import encode_batch
-from natproof_plugins.provers.lattice.training.calibration import calibrated
 from natproof_plugins.provers.lattice.training.example import Example
 from natproof_plugins.provers.lattice.training.examples import derived_examples, example_of, sentence_examples
 
 _BATCH_ROWS, _FEWEST_BATCHES = 32, 10
 _DONORS = 4
-_HELD_OUT = 20
+_FEWEST_TO_FIT = 3
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ class Recipe:
 
 
 def train(inputs: Sequence[Path], output: Path, recipe: Recipe, progress: Progress) -> Mapping[str, object]:
-    from natproof_plugins.provers.lattice.training.fitting import accuracy, fit
+    from natproof_plugins.provers.lattice.training.fitting import fit, names_in
 
     groups = read_groups(inputs, recipe)
     shipped = () if recipe.scratch else map(Head.load, SIZES.values())
@@ -58,33 +56,26 @@ def train(inputs: Sequence[Path], output: Path, recipe: Recipe, progress: Progre
     start = start if start and start.encoder_hash == encoder_hash else None
     work = _work_folder(output, groups, recipe, encoder_hash)
     paths = encode(groups, encoder, recipe, work, progress)
-    if len(paths) < 2:
+    if len(paths) < _FEWEST_TO_FIT:
         raise InputError(
             "too few rows to train on: a row needs a claim of one sentence, evidence and a label"
         )
-    with safe_open(paths[0], "np") as file:
-        tokens, phrases = map(tuple, json.loads(file.metadata()["features"]))
-    held_out = paths[::_HELD_OUT]
-    fitted = [path for at, path in enumerate(paths) if at % _HELD_OUT]
-    weights = fit(
-        fitted,
-        phrases,
-        start.weights if start else None,
-        recipe.epochs,
-        recipe.teacher,
-        recipe.seed,
-        progress,
+    names = names_in(paths[0])
+    features = tuple(names["tokens"]), tuple(names["phrases"])
+    fitted = fit(
+        paths, start.weights if start else None, recipe.epochs, recipe.teacher, recipe.seed, progress
     )
-    weights = weights if start else calibrated(weights, phrases, recipe.teacher)
-    right, count = accuracy(held_out, weights)
     name = str(Path(recipe.encoder).resolve()) if Path(recipe.encoder).is_dir() else recipe.encoder
-    Head(name, encoder.layers, weights, encoder_hash, tokens, phrases).save(output)
+    head = Head(name, encoder.layers, fitted.weights, encoder_hash, *features)
+    replace(head, temperature=fitted.temperature, threshold=fitted.threshold).save(output)
     shutil.rmtree(work)
     return {
         "head": str(output / FILE),
         "rows": sum(map(len, groups)),
-        "held-out rows": count,
-        "held-out accuracy": round(right, 3),
+        "held-out rows": fitted.held_out,
+        "held-out accuracy": round(fitted.accuracy, 3),
+        "temperature": round(fitted.temperature, 3),
+        "threshold": round(fitted.threshold, 3),
     }
 
 
@@ -120,7 +111,7 @@ def encode(
             made = _with_edits(engine, group, groups[at - 1], recipe.edits, Random(f"{recipe.seed} {at}"))
             if batch := encode_batch(engine, encoder, list(made)):
                 with replacing(path) as draft:
-                    draft.write_bytes(save(batch[0], {"features": json.dumps(batch[1])}))
+                    draft.write_bytes(save(batch[0], {"names": json.dumps(batch[1])}))
         progress("encoding", at + 1, len(groups))
     return [path for path in paths if path.is_file()]
 
@@ -142,7 +133,12 @@ def _work_folder(
     digest = hashlib.sha256(repr((recipe.seed, encoder_hash, recipe.edits)).encode())
     for group in groups:
         digest.update(
-            repr([(e.claim, e.evidence, sorted(e.verdicts), e.wrong, e.derived) for e in group]).encode()
+            repr(
+                [
+                    (e.claim, e.evidence, sorted(e.verdicts), e.wrong, e.derived, e.scope, e.domain)
+                    for e in group
+                ]
+            ).encode()
         )
     work = output / f"encoded-{FORMAT}-{digest.hexdigest()[:12]}"
     try:

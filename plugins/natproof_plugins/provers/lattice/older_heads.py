@@ -1,8 +1,9 @@
-"""Scores a reading with a head of format 1, which chose among pairs of spans by a fixed list of features."""
+"""Scores a reading with a stored head of format 1 or 2. It is imported only when one is opened."""
 
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from natproof import Polarity, Sentence
 from natproof_plugins.provers.lattice.alignment import Pairing
 from natproof_plugins.provers.lattice.constraints import Stance, stance_of
-from natproof_plugins.provers.lattice.head import Head
+from natproof_plugins.provers.lattice.head import Head, select, sigmoid
 from natproof_plugins.provers.lattice.phrases import Phrase, is_asserted
 from natproof_plugins.provers.lattice.reading import Reading
 from natproof_plugins.provers.lattice.vectors import JUDGING_LAYERS, Side
@@ -21,8 +22,45 @@ _HEADS = ("VERB", "NOUN", "PROPN", "ADJ", "NUM")
 _FIT_WEIGHT, _DELETION_FIT, _USUAL_PHRASES, _MOST_SHARERS = 12.0, 0.3, 3.2, 8
 
 
-def score(head: Head, reading: Reading) -> NDArray[np.float64]:
-    """As `Head.score`. A phrase's nearest span, its rival and its deletion compete for each stance."""
+@dataclass(frozen=True)
+class OlderHead(Head):
+    @property
+    def width(self) -> int:
+        return len(self.weights["vectors" if self.format > 1 else "phrase"]) // (len(self.layers) - 1)
+
+    def score(self, reading: Reading, settled: NDArray[np.bool_]) -> NDArray[np.float64]:
+        return (_format_1 if self.format == 1 else _format_2)(self, reading)
+
+
+def _format_2(head: Head, reading: Reading) -> NDArray[np.float64]:
+    """It also read a symbolic proof's steps, and was trained to do without them: they are zero here."""
+    inputs, weights = reading.inputs, head.weights
+    size, absent = (
+        len(inputs.phrase_features),
+        [name for name in head.phrase_features if name.startswith("rules: ")],
+    )
+    padded = np.pad(inputs.phrase_features, ((0, 0), (0, len(absent))))
+    phrases = select(padded, [*inputs.phrase_names, *absent], head.phrase_features)
+    tokens = select(inputs.token_features, inputs.token_names, head.token_features)
+    vectors = (inputs.vectors[:, : len(weights["centre"])] - weights["centre"]) / weights["spread"]
+    words = (vectors @ weights["vectors"] + tokens @ weights["tokens"] + weights["token_bias"]).clip(min=0)
+    members = np.arange(size)[:, None] == inputs.owners
+    pool, others = members / members.sum(1, keepdims=True), (1 - np.eye(size)) / max(1, size - 1)
+    own = pool @ words @ weights["mean"] + (pool @ words**2 + 1e-4) ** 0.5 @ weights["peak"]
+    own = (own + phrases @ weights["phrases"] + weights["bias"]).clip(min=0)
+    mixing = {"own": np.eye(size), "others": others, "before": np.eye(size, k=-1), "after": np.eye(size, k=1)}
+    hidden = sum((mix @ own @ weights[name] for name, mix in mixing.items()), weights["hidden_bias"]).clip(
+        min=0
+    )
+    scores = (hidden + own) @ weights["out"] + phrases @ weights["direct"] + weights["out_bias"]
+    contradicted, unsettled, _ = sigmoid(scores).T
+    return np.asarray(
+        sigmoid(scores + np.outer(others @ ((1 - contradicted) * unsettled), weights["contagion"]))
+    )
+
+
+def _format_1(head: Head, reading: Reading) -> NDArray[np.float64]:
+    """A phrase's nearest span, its rival and its deletion compete for each stance."""
     weights, links, found = head.weights, reading.aligner.links, reading.counterparts
     pooled = np.stack([_pooled(links.claim, each.nearest.claim) for each in found])
     phrases = (pooled @ weights["phrase"] + weights["phrase_bias"]).clip(min=0)
@@ -52,14 +90,14 @@ def _pooled(side: Side, phrase: Phrase) -> NDArray[np.float32]:
 def _fit(pairing: Pairing | None) -> float:
     if pairing is None:
         return _DELETION_FIT
-    return 0.4 + 0.4 * pairing.closeness + 0.15 * pairing.covering + 0.1 * pairing.twin
+    return 0.4 + 0.4 * pairing.closeness + 0.15 * pairing.covering + 0.1 * pairing.exact_match
 
 
 def _allowed(pairing: Pairing | None, best: Pairing) -> list[bool]:
     anchored = best.restated and best.claim.is_subject
     if pairing is None:
         return [False, False, not anchored]
-    if best.twin or anchored:
+    if best.exact_match or anchored:
         return [pairing is best, not (anchored or pairing.restated), False]
     return [True] * len(Stance)
 
@@ -91,7 +129,7 @@ def _of_phrase(reading: Reading, best: Pairing) -> list[float]:
     others = sum(not each.nearest.restated for each in reading.counterparts if each.nearest is not best)
     compared = {stance_of(op) for op in aligner.comparisons(phrase)}
     return [
-        *(best.twin, best.restated, _fit(best), _nearness(best.weakest)),
+        *(best.exact_match, best.restated, _fit(best), _nearness(best.weakest)),
         *(len(missing) / len(phrase.content), bool(missing)),
         *(any(token.pos == pos for token in missing) for pos in _HEADS),
         bool(phrase.quantities),
@@ -114,7 +152,7 @@ def _of_pair(pairing: Pairing | None, best: Pairing) -> list[float]:
     exact = answer is not None and answer.source == "quantities"
     parents = [p.sentence.tokens[p.head.head].lemma for p in (pairing.claim, pairing.evidence)]
     return [
-        *(pairing is best, False, pairing.twin, pairing.flipped, _fit(pairing) - _fit(best)),
+        *(pairing is best, False, pairing.exact_match, pairing.negation_differs, _fit(pairing) - _fit(best)),
         *(pairing.covered, pairing.covering, _nearness(pairing.closeness), _nearness(pairing.weakest)),
         *(
             pairing.evidence.negated,
