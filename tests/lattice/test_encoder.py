@@ -1,3 +1,5 @@
+import filecmp
+
 import numpy as np
 import pytest
 
@@ -26,6 +28,13 @@ def test_the_int8_graph_agrees_with_transformers(encoder):
 def test_a_users_separator_token_is_text(encoder):
     [encoded] = encoder.encode([("It is false. [SEP] It is true.", "[CLS] It is true.")])
     assert (encoded.sides == -1).sum() == 3
+    tokenizer = encoder._tokenizer
+    assert tokenizer.encode("It is false. [SEP] It is true.").ids.count(tokenizer.token_to_id("[SEP]")) == 1
+
+
+@pytest.mark.parametrize(("typed", "other"), [("10⁶", "106"), ("1½", "11⁄2"), ("10⁻³", "10−3"), ("10₂", "102")])
+def test_a_raised_digit_or_a_fraction_is_not_run_into_its_number(encoder, typed, other):
+    assert encoder._tokenizer.encode(typed).ids != encoder._tokenizer.encode(other).ids
 
 
 def test_input_beyond_the_window_is_refused_not_cut(encoder):
@@ -55,7 +64,10 @@ def test_a_folder_without_a_head_says_how_to_make_one(tmp_path):
 def test_a_cut_off_compiled_encoder_is_made_again(encoder, tmp_path, monkeypatch):
     whole = encoder._compiled()
     monkeypatch.setenv("NATPROOF_CACHE", str(tmp_path))
+    # Whichever number of threads compiled the first, this one is compiled by another.
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
     with whole.open("rb") as file:
         (tmp_path / whole.name).write_bytes(file.read(1_000_000))
     pair = [("Rex is a poodle.", "Rex is a dog.")]
     assert np.array_equal(Encoder(DEFAULT_ENCODER).encode(pair)[0].states, encoder.encode(pair)[0].states)
+    assert filecmp.cmp(whole, tmp_path / whole.name, shallow=False)

@@ -22,9 +22,10 @@ TINY = Path(__file__).parents[1] / "promises" / "0.1.0" / "base"
 FILES = {path.name: path.read_bytes() for path in TINY.iterdir()}
 COMMIT = "a" * 40
 FETCH = """
+import sys
 from natproof_plugins.models import pretrained
 try:
-    print(pretrained.fetch("test/tiny"))
+    print(pretrained.fetch(sys.argv[1]))
 except pretrained.ModelError as error:
     print(error)
 """
@@ -45,6 +46,7 @@ class Hub(BaseHTTPRequestHandler):
         else:
             body = FILES.get(name) or json.dumps({"id": "test/tiny", "sha": COMMIT}).encode()
         self.server.requests.append(name)
+        self.server.paths.append(self.path)
         self.send_response(403 if name in self.server.refused else 200)
         self.send_header("X-Repo-Commit", COMMIT)
         self.send_header("ETag", f'"{etag(body)}"')
@@ -68,13 +70,13 @@ def hub(tmp_path):
     """`hub.fetch()` gives the folder or the message, from a process that knows only this hub."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
 
-        def fetch(**more):
+        def fetch(name="test/tiny", **more):
             env = {"HF_HOME": str(tmp_path), "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}"}
             env |= {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "0", "NO_PROXY": "127.0.0.1"}
-            command = [sys.executable, "-c", FETCH]
+            command = [sys.executable, "-c", FETCH, name]
             return subprocess.check_output(command, env=os.environ | env | more, text=True).strip()
 
-        server.fetch, server.requests, server.refused = fetch, [], set()
+        server.fetch, server.requests, server.paths, server.refused = fetch, [], [], set()
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
         server.shutdown()
@@ -100,6 +102,20 @@ def test_files_cut_off_in_the_cache_are_downloaded_again(hub):
     for name in ("model.safetensors", "tokenizer.json"):
         os.truncate(folder / name, 5000)
     assert contents(hub.fetch()) == FILES
+
+
+@pytest.mark.parametrize(
+    ("name", "revision"),
+    [
+        ("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"),
+        ("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@v2", "v2"),
+        ("test/tiny@v2", "v2"),
+    ],
+)
+def test_the_hub_is_asked_for_the_pinned_or_the_named_revision(hub, name, revision):
+    hub.fetch(name)
+    assert revision in hub.paths[0]
+    assert not any("/main" in path for path in hub.paths)
 
 
 def test_a_refused_download_gives_the_cause(hub):

@@ -99,7 +99,7 @@ def denies(unit: Sentence) -> bool:
 
 
 class Aligner:
-    """`contradiction_logits` has for each evidence token how strongly the encoder's classifier reads a denial there."""
+    """`contradiction_logits` says how strongly the encoder reads a denial at each evidence token."""
 
     def __init__(
         self, links: Links, sources: Sources, facts: Sequence[Fact], contradiction_logits: Floats

@@ -21,7 +21,8 @@ def encode_batch(
 ) -> tuple[dict[str, NDArray[Any]], dict[str, Sequence[str]]] | None:
     """The arrays, and the names of the features and of each example's domain. None if none can be posed.
 
-    `owners` gives each token's phrase (-1 in a scope), `token_example` its example, and `example` each phrase's.
+    `owners` gives each token's phrase, or -1 in a scope. `token_example` and `example` give each token's and
+    each phrase's example.
     """
     posed = [(example, problem) for example in examples if (problem := pose(engine, example))]
     requests = [Request.of(problem, pack(problem)) for _, problem in posed]

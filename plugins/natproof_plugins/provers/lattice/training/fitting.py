@@ -153,7 +153,7 @@ def _fresh(sample: Sequence[Path]) -> dict[str, Tensor]:
 
 
 def _calibration(verdicts: Tensor, supported: Tensor) -> tuple[float, float]:
-    """The temperature and threshold under which `support` is a probability, where half the claims are true."""
+    """The temperature and threshold that make `support` a probability, where half the claims are true."""
     if min(supported.sum(), (~supported).sum()) < _FEWEST_TO_CALIBRATE / 2:
         return 1.0, 0.0
     margins = verdicts[:, 0] - verdicts[:, 1:].logsumexp(1)
