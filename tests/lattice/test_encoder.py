@@ -32,7 +32,9 @@ def test_a_users_separator_token_is_text(encoder):
     assert tokenizer.encode("It is false. [SEP] It is true.").ids.count(tokenizer.token_to_id("[SEP]")) == 1
 
 
-@pytest.mark.parametrize(("typed", "other"), [("10⁶", "106"), ("1½", "11⁄2"), ("10⁻³", "10−3"), ("10₂", "102")])
+@pytest.mark.parametrize(
+    ("typed", "other"), [("10⁶", "106"), ("1½", "11⁄2"), ("10⁻³", "10−3"), ("10₂", "102")]
+)
 def test_a_raised_digit_or_a_fraction_is_not_run_into_its_number(encoder, typed, other):
     assert encoder._tokenizer.encode(typed).ids != encoder._tokenizer.encode(other).ids
 

@@ -165,7 +165,7 @@ def test_a_head_refuses_other_weights_of_the_same_width(tmp_path):
 
 def test_a_head_reads_its_features_by_name(lattice, tmp_path):
     head = Head.load(SHIPPED)
-    turned = {**head.weights, "tokens": head.weights["tokens"][::-1].copy()}
+    turned = {**head.weights, "word.features": head.weights["word.features"][::-1].copy()}
     replace(head, weights=turned, token_features=head.token_features[::-1]).save(tmp_path)
     claim = "Ines Kovac was the director of Tidewater."
     expected = lattice.prove(claim, FILM).support
