@@ -89,6 +89,8 @@ class BatchProver(Prover, Protocol):
 
 
 class Retriever(Protocol):
+    """It may also have `within(names)`, which gives a retriever of only those documents."""
+
     def retrieve(self, claim: str, limit: int) -> Sequence[Passage]:
         """At most `limit` passages that bear on the claim, the best first."""
 

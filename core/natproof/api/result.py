@@ -54,6 +54,15 @@ class Result:
         proofs = [self.steps, self.conflict.steps] if self.conflict else [self.steps]
         return list(dict.fromkeys(place for steps in proofs for place in file_places(steps, self.evidence)))
 
+    @property
+    def cited(self) -> list[Span]:
+        """Every span of the evidence that its proofs rest on, operands and premises included."""
+        steps = (*self.steps, *(self.conflict.steps if self.conflict else ()))
+        spans = [step.evidence for step in steps if step.evidence]
+        spans += (operand.span for step in steps if step.computed for operand in step.computed.operands)
+        premises = (premise for step in steps if step.inference for premise in step.inference.premises)
+        return spans + [premise.span for premise in premises if premise.span]
+
     def to_dict(self) -> dict[str, Any]:
         record = {
             "format": FORMAT,
@@ -106,11 +115,7 @@ class Failure:
 
 def evidence_record(evidence: Sequence[Passage], results: Iterable[Result]) -> list[dict[str, Any]]:
     """A folder's file that none of the results cites keeps its place and its name, but not its text."""
-    steps = [
-        step for each in results for step in (*each.steps, *(each.conflict.steps if each.conflict else ()))
-    ]
-    cited = {step.evidence.passage for step in steps if step.evidence}
-    cited |= {operand.span.passage for step in steps if step.computed for operand in step.computed.operands}
+    cited = {span.passage for each in results for span in each.cited}
     return [
         _passage(Passage("", origin=each.origin)) | {"in_folder": True}
         if each.in_folder and at not in cited

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -90,6 +91,21 @@ class Engine:
         """A key for a cache of results. It differs between engines that may give different ones."""
         return self._assembly.digest
 
+    def within(self, documents: Iterable[str]) -> Engine:
+        """This engine, searching only these documents of its index. Nothing is loaded again."""
+        narrow = getattr(self.retriever, "within", None)
+        if narrow is None:
+            lacking = (
+                f"retriever {self.retriever_name!r} has no within()"
+                if self.retriever
+                else "there is no index"
+            )
+            raise InputError(f"the search cannot be kept to named documents: {lacking}")
+        narrowed = copy(self)
+        with self._lock:
+            narrowed.retriever = narrow([documents] if isinstance(documents, str) else list(documents))
+        return narrowed
+
     def prove(self, claim: str, evidence: EvidenceLike = (), *, question: str | None = None) -> Result:
         """Prove one claim. Raises `InputError` or `PluginError` where `prove_many` gives a `Failure`."""
         row = Row.read({"claim": claim, "evidence": evidence, "question": read_question(question)}, 1)
@@ -171,7 +187,7 @@ class Engine:
 
     def _verify_record(self, record: AnswerRecord, citations: bool) -> Verification | Failure:
         try:
-            return self._verify(record, citations)
+            return (self.within(record.documents) if record.documents else self)._verify(record, citations)
         except NatproofError as error:
             return Failure.of(record.id, error)
         except Exception as error:

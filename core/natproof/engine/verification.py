@@ -93,6 +93,8 @@ class Finding:
     unsupported_offsets: tuple[Offsets, ...] = ()
     citation_fault: str | None = None
     correction: Correction | None = None
+    waived: str | None = None
+    """Why a person accepted it. It keeps its status, but fails no gate."""
 
     @classmethod
     def of(cls, claim: Claim, outcome: Result | Failure, citation_fault: str | None = None) -> Finding:
@@ -124,6 +126,7 @@ class Finding:
             "status": self.status,
             **({"reason": self.citation_fault} if self.citation_fault else {}),
             **({"correction": self.correction._asdict()} if self.correction else {}),
+            **({"waived": self.waived} if self.waived else {}),
             "deciding": {"start": deciding[0], "end": deciding[1]} if deciding else None,
             "unsupported": [{"start": start, "end": end} for start, end in self.unsupported_offsets],
             "references": [{**_place(r.reference), "read_as": r.replacement} for r in claim.resolutions],

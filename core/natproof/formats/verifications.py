@@ -95,6 +95,7 @@ def _finding(saved: Mapping[str, Any], text: str, evidence: tuple[Passage, ...],
         finding = replace(
             finding, correction=Correction(old.start, old.end, old.text, str(offered.get("replacement")))
         )
+    finding = replace(finding, waived=str(saved["waived"]) if saved.get("waived") else None)
     if saved.get("status") != finding.status:
         raise ProofError(f"its status is {saved.get('status')!r}, but its proof makes it {finding.status}")
     return finding

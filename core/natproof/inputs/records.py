@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import logging
 import math
+import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -26,6 +27,7 @@ RECORD_FIELDS = {
     "contexts": ("contexts", "retrieved_contexts", "retrieval_context"),
     "messages": ("messages", "turns"),
     "question": ("question", "user_input", "input", "query", "prompt"),
+    "documents": ("documents",),
 }
 # Read only where there is no other: beside `retrieval_context`, `context` is what should have been retrieved.
 _OTHER_CONTEXTS = ("context", "evidence")
@@ -45,6 +47,8 @@ class AnswerRecord:
     answer: str
     contexts: tuple[Passage, ...] = ()
     question: str | None = None
+    documents: tuple[str, ...] = field(default=(), repr=False, kw_only=True)
+    """The documents of the index to search. With none, all are searched."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,11 +76,12 @@ def read_record(record: object, number: int, where: str, *, retrieves: bool) -> 
         messages = read_cell(messages) if isinstance(messages, str) else messages
         # Beside an answer, `turns` may be only a count.
         if messages and (isinstance(messages, list | tuple) or _given(fields, "answer") is None):
-            return _conversation(known, messages, fields)
+            return replace(_conversation(known, messages, fields), documents=_documents(fields, retrieves))
         answer = _answer(fields)
         questions = (fields.get(name) for name in RECORD_FIELDS["question"])
         question = next((each for each in questions if isinstance(each, str) and each.strip()), None)
-        return AnswerRecord(known, answer, _contexts(fields, retrieves), read_question(question))
+        contexts, documents = _contexts(fields, retrieves), _documents(fields, retrieves)
+        return AnswerRecord(known, answer, contexts, read_question(question), documents=documents)
     except InputError as error:
         return Failure(known, f"{where}: {error}", bad_input=True)
 
@@ -192,3 +197,15 @@ def _contexts(fields: Mapping[str, Any], retrieves: bool) -> tuple[Passage, ...]
     if "actual_output" in fields:
         given = deepeval.contexts(given)
     return read_evidence([c for c in given if _plain(c) is not None] if isinstance(given, list) else given)
+
+
+def _documents(fields: Mapping[str, Any], retrieves: bool) -> tuple[str, ...]:
+    """Where nothing is searched, the field may well be the user's own."""
+    given = fields.get("documents")
+    if not retrieves or _blank(given) or any(each.text.strip() for each in _contexts(fields, retrieves)):
+        return ()
+    given = read_cell(given) if isinstance(given, str) else given
+    names = given if isinstance(given, list | tuple) else [given]
+    if not names or not all(isinstance(name, str | int | os.PathLike) and not _blank(name) for name in names):
+        raise InputError('"documents" must name one or more documents of the index, by file name or id')
+    return tuple(str(name).strip() for name in names)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from pathlib import Path
 
 from natproof import Passage, Progress
@@ -21,6 +22,11 @@ class Bm25:
 
     def retrieve(self, claim: str, limit: int) -> list[Passage]:
         return Search(self._store, claim).best(limit)
+
+    def within(self, documents: Sequence[str]) -> Bm25:
+        narrowed = copy(self)
+        narrowed._store = self._store.within(documents)
+        return narrowed
 
     @staticmethod
     def build(inputs: Sequence[Path], output: Path, *, progress: Progress) -> Mapping[str, object]:

@@ -9,9 +9,12 @@ import re
 import shlex
 import shutil
 import tempfile
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from copy import copy
 from functools import lru_cache
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -151,8 +154,13 @@ def _schema() -> tantivy.Schema:
     builder.add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
     builder.add_text_field("name", tokenizer_name="raw", index_option="basic")
     builder.add_text_field("opens", tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("document", tokenizer_name="raw", index_option="basic")
     builder.add_bytes_field("passage", stored=True)
     return builder.build()
+
+
+def _path_parts(name: str) -> list[str]:
+    return [part for part in re.split(r"[/\\]", unicodedata.normalize("NFC", name)) if part not in ("", ".")]
 
 
 def _document(passage: Passage) -> tantivy.Document:
@@ -162,6 +170,10 @@ def _document(passage: Passage) -> tantivy.Document:
         document.add_text("name", key)
         if passage.origin and passage.origin.sentence == 0:
             document.add_text("opens", key)
+    # A file is found by its path, its name, a folder that it is in, or any other run of its path's parts.
+    parts = _path_parts(passage.origin.document if passage.origin else "")
+    for start, end in combinations(range(len(parts) + 1), 2):
+        document.add_text("document", "/".join(parts[start:end]))
     stored = [passage.text, passage.title, passage.links, passage.origin, *passage.anchors]
     document.add_bytes("passage", json.dumps(stored).encode())
     return document
@@ -231,6 +243,21 @@ class Store:
         self._schema, self._searcher = _open(path if manifest.get("stemmer") == STEMMER else _migrated(path))
         self.size: int = self._searcher.num_docs
         self.count = lru_cache(maxsize=1 << 16)(self._count)
+        self._restriction: list[tuple[Occur, Query]] = []
+
+    def within(self, documents: Sequence[str]) -> Store:
+        """The same index, in which a search finds only passages of these documents."""
+        named = []
+        for name in documents:
+            key = "/".join(_path_parts(name))
+            if not self._searcher.doc_freq("document", key):
+                raise InputError(
+                    f"the index has no document {name!r:.120}; name a file, a folder or an id in it"
+                )
+            named.append((Occur.Should, self._term("document", key)))
+        narrowed = copy(self)
+        narrowed._restriction = [(Occur.Must, Query.const_score_query(Query.boolean_query(named), 0))]
+        return narrowed
 
     def weight(self, term: str) -> float:
         return math.log1p((self.size + 1) / (self.count(term) + 1))
@@ -258,5 +285,7 @@ class Store:
         return Query.term_query(self._schema, field, term, "freq" if field == "terms" else "basic")
 
     def _search(self, query: Query, limit: int) -> list[Passage]:
+        if self._restriction:
+            query = Query.boolean_query([(Occur.Must, query), *self._restriction])
         hits = self._searcher.search(query, limit, count=False).hits
         return [_stored(self._searcher, address) for _, address in hits]

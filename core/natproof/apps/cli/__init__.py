@@ -19,6 +19,8 @@ BUILT_IN = {
     "prove": "Prove one claim from its evidence.",
     "run": "Prove every row of a claims file.",
     "verify": "Check every sentence of a text against documents.",
+    "calibrate": "Choose --min-support from answers that you have labelled.",
+    "waive": "Accept a false alarm, so that it fails no gate.",
     "check": "Check saved proofs again, with no model or store.",
     "relate": "Ask the sources how two phrases relate.",
     "bench": "Compare provers on labelled claims.",

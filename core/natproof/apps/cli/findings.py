@@ -35,6 +35,8 @@ def findings_view(verification: Verification) -> RenderableType:
         parts.append(Text.assemble(heading, plain(finding.claim.wording)))
         parts += (Padding(line, (0, 0, 0, 4), expand=False) for line in _details(finding))
     counts = [Text(f"{n} {status}", _COLOURS[status]) for status, n in verification.counts.items() if n]
+    if waived := sum(bool(finding.waived) for finding in verification.findings):
+        counts.append(Text(f"{waived} waived"))
     if verification.skipped:
         counts.append(Text(f"{len(verification.skipped)} skipped", "dim"))
     score = "nothing to check" if verification.score is None else f"score {verification.score:.2f}"
@@ -59,6 +61,8 @@ def _marked(verification: Verification) -> Text:
 def _details(finding: Finding) -> Iterator[Text]:
     for reference, replacement in finding.claim.resolutions:
         yield plain(f"“{reference.text}” is read as “{replacement}”", "dim")
+    if finding.waived:
+        yield plain(f"waived: {finding.waived}", "bold")
     if finding.citation_fault:
         yield plain(finding.citation_fault)
     result = finding.outcome

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import re
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
@@ -17,6 +18,17 @@ from natproof.loading.registry import split_spec
 
 Command = Callable[..., Any]
 _SPEC = "NAME[:LOCATION]"
+
+
+class Share(click.FloatRange):
+    """A number from 0 to 1. click's own range lets NaN through, which would pass every gate."""
+
+    def __init__(self) -> None:
+        super().__init__(0, 1)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        share = float(super().convert(value, param, ctx))
+        return self.fail("give a number from 0 to 1", param, ctx) if math.isnan(share) else share
 
 
 def key_values(ctx: click.Context, parameter: click.Parameter, pairs: Iterable[str]) -> dict[str, str]:

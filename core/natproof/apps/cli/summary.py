@@ -11,6 +11,7 @@ from natproof.engine.verification import GRAVEST_FIRST, SIGNS
 from natproof.formats.printable import printable
 
 _WORST_SHOWN = 5
+_WAIVED_SHOWN = 20
 _LONGEST_QUOTE = 90
 
 
@@ -23,6 +24,7 @@ class Summary:
     """How many answers had both a claim and evidence."""
     scores: Counter[float | None] = field(default_factory=Counter)
     claims: Counter[str] = field(default_factory=Counter)
+    _waived: list[str] = field(default_factory=list)
     _worst: list[tuple[tuple[float, int], str]] = field(default_factory=list)
 
     def add(self, answer: Mapping[str, Any]) -> None:
@@ -33,8 +35,11 @@ class Summary:
         self.checked += any(_has_evidence(finding["result"], answer) for finding in answer["findings"])
         self.scores[answer["score"]] += 1
         self.claims.update(answer["counts"])
-        if answer["score"] not in (None, 1):
-            self._worst.append(((answer["score"], -answer["counts"]["refuted"]), _described(answer)))
+        findings = answer["findings"]
+        self._waived += (_described(answer, each) for each in findings if each.get("waived"))
+        if faulty := [each for each in findings if each["status"] != "supported" and not each.get("waived")]:
+            gravest = min(faulty, key=lambda finding: GRAVEST_FIRST.index(finding["status"]))
+            self._worst.append(((answer["score"], -answer["counts"]["refuted"]), _described(answer, gravest)))
             self._worst = sorted(self._worst, key=lambda each: each[0])[:_WORST_SHOWN]
 
     def lines(self) -> Iterator[str]:
@@ -52,6 +57,9 @@ class Summary:
         if self._worst:
             yield "The worst answers:"
             yield from (described for _, described in self._worst)
+        if self._waived:
+            yield f"Waived, and so failing no gate: {len(self._waived):,}."
+            yield from self._waived[:_WAIVED_SHOWN]
 
 
 def _has_evidence(result: Mapping[str, Any], answer: Mapping[str, Any]) -> bool:
@@ -64,9 +72,7 @@ def _tally(noun: str, counts: dict[str, int]) -> str:
     return f"{total:,} {noun}{'s' * (total != 1)}{': ' if parts else ''}{parts}."
 
 
-def _described(answer: Mapping[str, Any]) -> str:
-    faulty = (finding for finding in answer["findings"] if finding["status"] != "supported")
-    finding = min(faulty, key=lambda finding: GRAVEST_FIRST.index(finding["status"]))
+def _described(answer: Mapping[str, Any], finding: Mapping[str, Any]) -> str:
     phrases = [answer["text"][each["start"] : each["end"]] for each in finding["unsupported"]]
     blamed = f" ({_quoted(', '.join(phrases))})" if phrases and phrases != [finding["text"]] else ""
     sentence = _quoted(finding["result"].get("statement") or finding["text"])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 import sys
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -15,16 +14,16 @@ from natproof.api import limits
 from natproof.apps.cli.exits import SOME_FAILED, say
 from natproof.apps.cli.gate import Gate
 from natproof.apps.cli.jobs import job_options, run_job
-from natproof.apps.cli.options import engine_options, field_option, reader_option
+from natproof.apps.cli.options import Share, engine_options, field_option, reader_option
 from natproof.apps.cli.own_evidence import RetrieverWithoutFile, without_file
 from natproof.apps.cli.progress import progress
-from natproof.apps.cli.summary import Summary
 from natproof.apps.running.recipe import Recipe
 from natproof.apps.running.verifying import Verifying
 from natproof.engine.verification import Verification
 from natproof.evidence.documents import read_documents
 from natproof.files.output import json_line
 from natproof.files.text import read_text
+from natproof.formats.waivers import read_waivers, with_waivers
 from natproof.inputs.records import RECORD_FIELDS
 from natproof.inputs.rows import read_evidence
 from natproof.logic.proof import Passage
@@ -63,8 +62,17 @@ _FOR_RECORDS = ("columns", "output", "limit", "resume", "workers", "ray", "ray_g
 @click.option(
     "--min-score",
     metavar="X",
-    type=click.FloatRange(0, 1),
+    type=Share(),
     help="Exit with 1 if less than this share of an answer's claims is supported.",
+)
+@click.option(
+    "--min-support",
+    metavar="X",
+    type=Share(),
+    help="Pass a claim if its support is X or more, whatever its verdict. See `natproof calibrate`.",
+)
+@click.option(
+    "--waivers", metavar="FILE", help="Let the findings accepted with `natproof waive` fail no gate."
 )
 @click.option("--records", metavar="FILE", help="Check each answer in FILE against its own contexts.")
 @field_option(RECORD_FIELDS)
@@ -81,6 +89,8 @@ def command(
     form: str,
     fail_on: tuple[str, ...],
     min_score: float | None,
+    min_support: float | None,
+    waivers: str | None,
     records: str | None,
     columns: dict[str, str],
     recipe: Recipe,
@@ -94,16 +104,14 @@ def command(
         natproof verify answer.md --evidence-file docs/*.md --fail-on refuted
         natproof verify --records answers.jsonl --min-score 0.8 -o checked.jsonl
     """
-    if math.isnan(min_score or 0):
-        raise click.BadParameter("give a number from 0 to 1", param_hint="--min-score")
-    summary = Summary()
+    gate, accepted = Gate(fail_on, min_score, min_support), read_waivers(waivers) if waivers else ()
     if records is not None:
         _refuse(_FOR_TEXT, "cannot go with --records, where each record has its own answer and contexts")
         if form != "json":
             _refuse(["form"], "cannot go with --records, which writes JSON; `natproof report` draws that")
-        task = Verifying(columns, citations)
-        run_job(records, recipe, task, watch=lambda line: summary.add(json.loads(line)), **job)
-        say("\n".join(summary.lines()))
+        task = Verifying(columns, citations, accepted)
+        run_job(records, recipe, task, watch=lambda line: gate.add(json.loads(line)), **job)
+        say("\n".join(gate.summary.lines()))
     else:
         _refuse(_FOR_RECORDS, "is for --records FILE")
         text, passages = _read(text_file, evidence, documents, more, recipe)
@@ -112,9 +120,10 @@ def command(
             engine.retriever = RetrieverWithoutFile(engine.retriever, text_file)
         with progress() as report:
             found = engine.verify(text, passages, question=question, citations=citations, progress=report)
+        found = with_waivers(found, accepted, engine.analyzer)
         _show(found, form)
-        summary.add({"id": 1} | found.to_dict())
-    if not Gate(fail_on, min_score).passes(summary):
+        gate.add({"id": 1} | found.to_dict())
+    if not gate.passes():
         raise click.exceptions.Exit(SOME_FAILED)
 
 

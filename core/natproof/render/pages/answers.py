@@ -60,7 +60,9 @@ def _heading(answer: Verification | Failure) -> str:
     """The sentence with the gravest fault, since the badge beside it will be read as its verdict."""
     if isinstance(answer, Failure):
         return ""
-    worst = min(answer.findings, key=lambda finding: GRAVEST_FIRST.index(finding.status), default=None)
+    worst = min(
+        answer.findings, key=lambda each: (bool(each.waived), GRAVEST_FIRST.index(each.status)), default=None
+    )
     if worst is None:
         return answer.text
     return (isinstance(worst.outcome, Result) and worst.outcome.statement) or worst.claim.wording
@@ -79,7 +81,9 @@ def _entry(answer: Verification | Failure) -> Entry:
         return Entry(searched_text([answer.id, answer.error], ()), ["failed"])
     proved = proved_words(finding.outcome for finding in answer.findings)
     names = filter(lambda each: each is not None, [answer.id, answer.question, answer.text, *proved])
-    return Entry(searched_text(names, answer.evidence), [status for status, n in answer.counts.items() if n])
+    statuses = [status for status, n in answer.counts.items() if n]
+    waived = ["waived"] if any(finding.waived for finding in answer.findings) else []
+    return Entry(searched_text(names, answer.evidence), [*statuses, *waived])
 
 
 def _totals(name: str, answers: Sequence[Verification | Failure]) -> _Totals:
