@@ -11,12 +11,13 @@ from natproof.api.places import anchor_at
 from natproof.api.quantities import Interval, Measure, Written
 from natproof.engine.conjunction import end_state
 from natproof.engine.shared import engine_for
-from natproof.evidence.blocks import is_amount, raised
+from natproof.evidence.blocks import with_superscripts
 from natproof.evidence.documents import documents_in, read_file, read_found
-from natproof.evidence.draft import Draft, FilePlace, cell_text
+from natproof.evidence.draft import ABOVE, LEFT, Draft, FilePlace, cell_text
 from natproof.evidence.units import TITLE_STEP, units_of
 from natproof.evidence.web import from_html
 from natproof.files.drafts import draft_folder
+from natproof.files.heads import is_amount, is_head, side_by_side
 from natproof.files.objects import Item, objects, opening, read_objects
 from natproof.files.output import json_line, replacing
 from natproof.files.tables import Cells, column_name, read_cells, read_table, records
@@ -74,6 +75,7 @@ else:
 
 
 __all__ = [
+    "ABOVE",
     "BRACKET_ESCAPE",
     "BRACKET_ESCAPES",
     "CONTENT_POS",
@@ -81,6 +83,7 @@ __all__ = [
     "DOWNWARD",
     "FUNCTIONS",
     "KEY_BREAK",
+    "LEFT",
     "OPAQUE",
     "SOME_FAILED",
     "TITLE_STEP",
@@ -123,6 +126,7 @@ __all__ = [
     "follows",
     "from_html",
     "is_amount",
+    "is_head",
     "is_json",
     "join_lines",
     "json_line",
@@ -140,7 +144,6 @@ __all__ = [
     "plain",
     "printable",
     "progress",
-    "raised",
     "read_cells",
     "read_claims",
     "read_evidence",
@@ -158,12 +161,14 @@ __all__ = [
     "row_id",
     "say",
     "sentences_of",
+    "side_by_side",
     "splits_word",
     "suffix_of",
     "symbols",
     "unescape_brackets",
     "units_of",
     "with_lists",
+    "with_superscripts",
     "words",
     "write_markup",
 ]

@@ -35,7 +35,20 @@ def register_retrievers(register: Register) -> None:
 
 @hookimpl
 def register_readers(register: Register) -> None:
-    for name in ("Pdf", "Word", "Excel", "Csv", "Html"):
+    for name in (
+        "Pdf",
+        "Word",
+        "Excel",
+        "PowerPoint",
+        "Csv",
+        "Html",
+        "Mail",
+        "Rst",
+        "Yaml",
+        "Toml",
+        "Ini",
+        "Xml",
+    ):
         register(name.lower(), f"natproof_plugins.readers:{name}")
 
 

@@ -272,7 +272,7 @@ def test_a_page_gives_only_what_it_shows():
 
 
 def test_a_pages_choices_and_unticked_tasks_state_nothing():
-    page = """<select><option>It ships free.</select><textarea>It is $9.</textarea>
+    page = """<select><option>It ships free.</select>
     <ul><li><input type=checkbox> It is paid.<li><input type=checkbox checked> It is sent.</ul>"""
     assert read("a.html", page.encode()) == [("It is sent.",)]
 

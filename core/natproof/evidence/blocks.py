@@ -8,18 +8,23 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 JOIN = "\0"
 """Stands where characters were taken out of a word, as the "acute;" of "caf&eacute;"."""
 
-# It stops at whatever may end a cell or a string, which must stay where it is.
-_REST_OF_WORD = re.compile(r"""(?<=[^\s\0"'|,;>])(?:\0++\S?[^\s\0"'|,;<]*+)++""")
-_AMOUNT = re.compile(r"(?!(?:19|20)\d\d\b)[-−+(]?[$€£¥]?\s?\d[\d.,\s]*+\S{0,7}")
+# It stops at whatever may end a cell or a string, which must stay where it is, but not inside "1,250".
+_REST_OF_WORD = re.compile(
+    r"""(?:(?<=[^\s\0"'|,;>])|(?<=\d,))(?:\0++\S?(?:[^\s\0"'|,;<]++|(?<=\d),(?=[\d\0]))*+)++"""
+)
 _RAISED_NUMBER = re.compile(r"[-−]?\d[\d,–-]*")
+_DECIMAL = re.compile(r"[-−+]?\d")
+_OVER = re.compile(r"\d+(?:[/⁄]\d|[/⁄]$)")
 _SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
-# A number that is no year, or a symbol such as "x" or "km".
-_BASE = re.compile(r"(?:(?<!\d{3})\d|(?<![^\W\d])[^\W\d]{1,2})$")
+# A number that is no year, the bracket of a formula, or a symbol such as "x" or "km".
+_BASE = re.compile(r"(?:(?<!\d{3})\d|(?<![^\W\d]{2})\)|(?<![^\W\d])[^\W\d]{1,2})$")
 _LOOSE_GAP = re.compile(r"(?<! ) ++(?=[.,;:!?)’%]|'s\b)|(?<=[($£€]) +")
 
 
@@ -94,16 +99,23 @@ def _closed_up(word: re.Match[str]) -> str:
     return word[0].replace(JOIN, "").ljust(len(word[0]))
 
 
-def raised(before: str, text: str) -> str:
-    """A superscript as it reads after the text `before` it. A power stays, and a footnote's mark goes."""
-    if not _RAISED_NUMBER.fullmatch(text):
-        return text
-    return text.translate(_SUPERSCRIPTS) if _BASE.search(before[-4:]) else ""
+def raised(before: str, text: str, after: str = "") -> str:
+    """A superscript as it reads between its neighbours. A power stays, and a footnote's mark goes."""
+    number = text.strip()
+    if number[:1].isdigit() and _OVER.match(number + after):
+        return f" {text}"  # The top of a fraction: one and a half is not "11/2".
+    is_power = _BASE.search(before[-4:])
+    if _RAISED_NUMBER.fullmatch(number):
+        return text.translate(_SUPERSCRIPTS) if is_power else text.replace(number, "")
+    return f"^{text}" if is_power and _DECIMAL.match(text) else text
 
 
-def is_amount(cell: str) -> bool:
-    """A figure, which no column's head is. A year may well be one."""
-    return _AMOUNT.fullmatch(cell.strip()) is not None
+def with_superscripts(runs: Iterable[tuple[str, bool]]) -> str:
+    """Join runs of text, each of which is raised or not."""
+    groups = groupby((run for run in runs if run[0]), itemgetter(1))
+    parts = [("", False), *(("".join(text for text, _ in run), up) for up, run in groups), ("", False)]
+    triples = zip(parts, parts[1:], parts[2:], strict=False)
+    return "".join(raised(left, text, right) if up else text for (left, _), (text, up), (right, _) in triples)
 
 
 def tidied(rendered: str, written: str) -> str:

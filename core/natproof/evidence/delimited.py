@@ -1,4 +1,4 @@
-"""Finds tables of delimited text, such as CSV, in place. `csv` itself gives no offsets."""
+"""Finds tables of delimited text, such as CSV, in place."""
 
 from __future__ import annotations
 
@@ -6,22 +6,24 @@ import re
 from collections.abc import Iterator
 
 from natproof.evidence.blocks import JOIN, Block, Edit, Extent
+from natproof.files.heads import is_head
+from natproof.files.tables import split_rows
+from natproof.files.text import Line
 
-_LONGEST_HEAD = 60
-_FIELDS = {
-    separator: re.compile(rf' *"((?:[^"]|""){{0,20000}}+)" *(?=[{separator}\n]|\Z)|[^{separator}\n]*')
-    for separator in "\t|;,"
-}
+_LONGEST_FIELD = 60
+_SAMPLE = 20
 # In prose a comma or a semicolon has a space after it, or stands inside a number.
 _BARE = re.compile(r"(?<!\d)[,;]\S|[,;][^\s\d]|;\d")
 _LINE = re.compile(r"[^\n]+")
+_WHOLE_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_SPACES = re.compile(" *")
 _RULE = re.compile(r"(?=.*?(?:---|===))[-=+|: ]++|\(\d+ rows?\) ?")
 _SPACED = re.compile(r"\S++(?: \S++)*+")
 _SENTENCE_END = re.compile(r"[a-z]{3}[.!?:]\s*$|[,;]\s+$")
 
 
 def read(text: str, start: int, end: int, separators: str = "\t|;,") -> tuple[Block, list[Edit]] | None:
-    """A stretch whose first line names the columns, and whose other lines have as many fields."""
+    """A stretch whose first line is short fields, and whose other lines have as many fields."""
     first_end = text.find("\n", start, end)
     if first_end < 0:
         return None
@@ -32,7 +34,7 @@ def read(text: str, start: int, end: int, separators: str = "\t|;,") -> tuple[Bl
                 continue
             quoted = (cell for row in rows for cell in row if text[cell.start - 1 : cell.start] == '"')
             doubled = [q for cell in quoted for q in re.compile('""').finditer(text, *cell)]
-            return Block("table", start, end, rows=rows), [Edit(*q.span(), '"', JOIN) for q in doubled]
+            return _block(text, start, end, rows), [Edit(*q.span(), '"', JOIN) for q in doubled]
     return None
 
 
@@ -49,7 +51,7 @@ def read_aligned(text: str, start: int, end: int) -> Block | None:
             return None
         rows.append([Extent(line.start() + cell.start(), line.start() + cell.end()) for cell in cells])
         edges.append([cell.span() for cell in cells])
-    if len(rows) < 2 or len(rows) + len(rows[0]) < 5 or not _may_head([text[a:b] for a, b in rows[0]]):
+    if len(rows) < 2 or len(rows) + len(rows[0]) < 5 or not _is_fields([text[a:b] for a, b in rows[0]]):
         return None
     unheaded = len(rows[1]) - len(rows[0])
     for row in edges[1:]:
@@ -58,23 +60,29 @@ def read_aligned(text: str, start: int, end: int) -> Block | None:
         if unheaded not in (0, 1) or len(row) != len(rows[1]) or not lined_up:
             return None
     rows[0] = [Extent(start, start)] * unheaded + rows[0]
-    return Block("table", start, end, rows=rows)
+    return _block(text, start, end, rows)
+
+
+def _block(text: str, start: int, end: int, rows: list[list[Extent]]) -> Block:
+    first, *others = ([text[left:right] for left, right in row] for row in rows[:_SAMPLE])
+    return Block("table", start, end, rows=rows, head_rows=int(is_head(first, others)))
 
 
 def _table(text: str, start: int, end: int, separator: str) -> list[list[Extent]] | None:
     rows: list[list[Extent]] = []
     for row in _rows(text, start, end, separator):
-        if _RULE.fullmatch(text, row[0].start, row[-1].end) or not any(text[a:b].strip() for a, b in row):
+        if _RULE.fullmatch(text, row[0].start, row[-1].end):
             continue
-        if len(row) != len(rows[0]) if rows else not _may_head([text[left:right] for left, right in row]):
+        if len(row) != len(rows[0]) if rows else not _is_fields([text[left:right] for left, right in row]):
             return None
         rows.append(row)
     return rows if len(rows) > 1 else None
 
 
-def _may_head(names: list[str]) -> bool:
+def _is_fields(names: list[str]) -> bool:
+    """Whether a line is a row of short fields, and not prose that has commas."""
     filled = [name for name in names if name.strip()]
-    short = all(len(name) <= _LONGEST_HEAD for name in names)
+    short = all(len(name) <= _LONGEST_FIELD for name in names)
     return (
         len(names) > 1
         and short
@@ -90,11 +98,18 @@ def _is_terse(text: str, rows: list[list[Extent]]) -> bool:
     return figures and all(0 < len(head) <= 2 and head[0][0].isalpha() for head in heads)
 
 
-def _rows(text: str, at: int, end: int, separator: str) -> Iterator[list[Extent]]:
-    row: list[Extent] = []
-    while at <= end and (field := _FIELDS[separator].match(text, at, end)):
-        row.append(Extent(*field.span(field.lastindex or 0)))
-        at = field.end() + 1
-        if at > end or text[at - 1] == "\n":
-            yield row
-            row = []
+def _rows(text: str, start: int, end: int, separator: str) -> Iterator[list[Extent]]:
+    """Each cell's place. `csv` gives only its text, so a line is numbered here by its offset."""
+    # The carriage returns of a Windows file are spaces by now, and `csv` allows none after a quote.
+    lines = (Line(x.start(), x[0].replace('" \n', '"\r\n')) for x in _WHOLE_LINE.finditer(text, start, end))
+    width = text.count(separator, start, text.find("\n", start)) + 1
+    for at, cells, _ in split_rows(lines, separator, width):
+        row = []
+        for cell in cells:
+            if separator != "\t" and (spaces := _SPACES.match(text, at)):
+                at = spaces.end()
+            doubled = cell.replace('"', '""').replace("\r", " ")
+            is_quoted = text.startswith(f'"{doubled}"', at)
+            row.append(Extent(at + 1, at + 1 + len(doubled)) if is_quoted else Extent(at, at + len(cell)))
+            at = row[-1].end + is_quoted + 1
+        yield row

@@ -17,7 +17,7 @@ from natproof.files.folders import files_in
 from natproof.files.text import PathLike, Upload, name_of, read_bytes, read_text, suffix_of
 from natproof.logic.proof import Anchor, Origin, Passage
 
-_PLAIN = (".txt", ".text", ".md", ".markdown", ".rst")
+_PLAIN = (".txt", ".text", ".md", ".markdown")
 _JSON = (".json", ".jsonl", ".ndjson")
 _SAVE_AS = {
     ".doc": ".docx",
@@ -25,7 +25,9 @@ _SAVE_AS = {
     ".rtf": ".docx",
     ".xls": ".xlsx",
     ".ods": ".xlsx",
-    ".pptx": ".pdf",
+    ".ppt": ".pptx",
+    ".odp": ".pptx",
+    ".msg": ".eml",
 }
 
 log = logging.getLogger("natproof")

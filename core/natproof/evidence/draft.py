@@ -10,6 +10,9 @@ from natproof.api import limits
 from natproof.api.errors import InputError
 from natproof.logic.proof import Anchor, PlaceUnit
 
+ABOVE, LEFT = "^^", "<<"
+"""A cell that is merged with the one above it, or to its left. It is the same unit, and is added once."""
+
 _MARK = re.compile(r"[*`\\]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|<(?=[a-zA-Z/!?])|&(?=#?\w+;)|\](?=[(:])")
 _BLOCK_MARK = re.compile(r"^(?=[#>]|[-=]+$)")
 

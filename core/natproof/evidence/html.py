@@ -3,41 +3,62 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import unescape
 from html.parser import HTMLParser
+from typing import NamedTuple
 
 from natproof.evidence.blocks import JOIN, Block, Edit, Extent, raised
+
+Attributes = dict[str, str | None]
 
 
 def _names(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_HIDDEN_TAGS = _names("del s strike script style template noscript svg iframe select textarea")
+_HIDDEN_TAGS = _names("del s strike script style template noscript svg iframe datalist")
 _HEADINGS = _names("h1 h2 h3 h4 h5 h6")
 _LISTS = _names("ul ol dl menu")
 _BLOCK_TAGS = (_HEADINGS | _LISTS) | _names(
     """address article aside blockquote body button caption center dd details div dt fieldset figcaption
-    figure footer form head header hr html legend li main nav option p pre section select summary table tbody
+    figure footer form head header hr html legend li main nav p pre section summary table tbody
     td tfoot th thead title tr"""
 )
 _INLINE_TAGS = _names(
-    "a abbr b bdi cite code em font i ins kbd mark q samp small span strong time tt u var wbr"
+    "a abbr b bdi big cite data code em font i ins kbd mark q samp small span strong time tt u var wbr"
 )
 _VOID_TAGS = _names("area base br col embed hr img input link meta source track wbr")
 _SHIFTING_TAGS = _names("sub sup")
-KNOWN_TAGS = _HIDDEN_TAGS | _BLOCK_TAGS | _INLINE_TAGS | _SHIFTING_TAGS | _names("br img")
+KNOWN_TAGS = (
+    _HIDDEN_TAGS | _BLOCK_TAGS | _INLINE_TAGS | _SHIFTING_TAGS | _names("br img option select textarea")
+)
 # A start tag ends these elements, if one is the innermost that is open.
 _IMPLIED_ENDS = {
     "li": ("li",),
     "dt": ("dt", "dd"),
     "dd": ("dt", "dd"),
+    "option": ("option",),
     "td": ("td", "th"),
     "th": ("td", "th"),
 }
 _IMPLIED_ENDS["tr"] = ("td", "th", "tr")
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.IGNORECASE)
+_HIDING_STYLE = re.compile(
+    r"""display:none | visibility:(?:hidden|collapse) | line-through | (?<![\w-])color:transparent
+    | (?<![\w-])opacity:0(?![.\d]*[1-9]) | (?:left|top|indent):-\d{3} | clip:rect\([01] | scale\(0\)
+    | ^(?=.*overflow(?:-y)?:hidden) .*(?<![\w-])(?:max-)?(?:height|width):0(?![.\d]*[1-9])""",
+    re.VERBOSE,
+)
+_FONT_SIZE = re.compile(r"font-size:(0(?![.\d]*[1-9]))?")
+_ALIGNMENT = re.compile(r"vertical-align:(sup|sub)")
+_SHEET_PART = re.compile(r"([^{}]*+)([{}]|\Z)")
+_SHEET_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_VALUE = re.compile(r"""\svalue\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
+_AFTER_TAGS = re.compile(r"(?:</?\w{1,8}>){0,4}([^<]{0,8})")
+_UNSHOWN_INPUTS = _names("hidden password submit reset button image file color range")
+# The end of one text and the start of the next, which tags cut out of one word or one number.
+_ONE_WORD = re.compile(r"[^\W\d]\0[^\W\d]|(?:\d[.,/:]?|[-−])\0\d|\d\0[.,/:](?:\d|$)")
 _BLOCK_TAG = re.compile(rf"<(?:{'|'.join(sorted(_BLOCK_TAGS))})[\s>]", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _WIDEST_SPAN = 100
@@ -49,8 +70,21 @@ def hides(start_tag: str) -> bool:
     return not read(start_tag + "x", 0, len(start_tag) + 1)[0]
 
 
-def _hides(tag: str, given: dict[str, str | None]) -> bool:
-    return tag in _HIDDEN_TAGS or "hidden" in given or bool(_HIDING_STYLE.search(given.get("style") or ""))
+def _hides(tag: str, given: Attributes, style: str) -> bool:
+    is_unchosen = tag == "option" and "selected" not in given
+    is_closed = tag == "dialog" and "open" not in given
+    is_hidden = tag in _HIDDEN_TAGS or "hidden" in given or _HIDING_STYLE.search(style) is not None
+    return is_hidden or is_unchosen or is_closed
+
+
+def _rules(sheet: str) -> Iterator[tuple[str, str]]:
+    """A style sheet's selectors, each with its style. Rules that depend on the medium are passed over."""
+    opened: list[str] = []
+    for text, brace in _SHEET_PART.findall(_SHEET_COMMENT.sub("", sheet)):
+        if brace == "{":
+            opened.append(text.rpartition(";")[2])
+        elif opened and (selectors := opened.pop()) and not opened:
+            yield from ((selector.strip(), text) for selector in selectors.split(","))
 
 
 def has_blocks(text: str, start: int, end: int) -> bool:
@@ -82,6 +116,13 @@ class _Table:
     is_layout: bool = False
 
 
+class _Look(NamedTuple):
+    """What an element's text inherits. `shift` is "sup" or "sub"."""
+
+    shift: str = ""
+    has_no_size: bool = False
+
+
 class _Reader(HTMLParser):
     def __init__(self, source: str, offset: int) -> None:
         super().__init__(convert_charrefs=True)
@@ -90,16 +131,21 @@ class _Reader(HTMLParser):
         self._source, self._offset = source, offset
         self._line_starts = [0, *(line.end() for line in re.finditer("\n", source))]
         self._open: list[str] = []
+        self._looks = [_Look()]
+        self._sheet: dict[str, str] = {}
         self._hidden_from: int | None = None
         self._tables: list[_Table] = []
         self._block: Block | None = None
         self._marker = ""
         self._text_from: int | None = None
-        self._shown_until = 0
+        self._shown_until, self._tail = 0, ""
         self._joins = self._breaks = False
 
     def handle_data(self, data: str) -> None:
-        if self._text_from is None and self._hidden_from is None:
+        if self._open[-1:] == ["style"]:
+            for selector, style in _rules(data):
+                self._sheet[selector] = f"{self._sheet.get(selector, '')};{style}"
+        elif self._text_from is None and self._hidden_from is None and not self._looks[-1].has_no_size:
             self._text_from = self._position()
 
     def handle_comment(self, data: str) -> None:
@@ -118,8 +164,9 @@ class _Reader(HTMLParser):
             self._pop()
         self._boundary(tag)
         given = dict(attrs)
-        if self._is_unticked(tag, given) and self._hidden_from is None:
-            self._hidden_from = len(self._open) - 1
+        style = self._style(tag, given)
+        if tag == "input" and self._hidden_from is None:
+            self._input(given, _hides(tag, given, style))
         if tag in _VOID_TAGS or len(self._open) >= _DEEPEST:
             return
         if tag == "table":
@@ -131,14 +178,32 @@ class _Reader(HTMLParser):
         if self._tables and (tag in _HEADINGS or tag == "table"):
             for table in self._tables[: -1 if tag == "table" else None]:
                 table.is_layout = True
-        if _hides(tag, given) and self._hidden_from is None:
+        if _hides(tag, given, style) and self._hidden_from is None:
             self._hidden_from = len(self._open)
         self._open.append(tag)
+        outer, size, aligned = self._looks[-1], _FONT_SIZE.findall(style), _ALIGNMENT.search(style)
+        # A raised link is the mark of a note, and no power.
+        shift = tag if tag in _SHIFTING_TAGS else aligned[1] if aligned else outer.shift * (tag != "a")
+        self._looks.append(_Look(shift, bool(size[-1]) if size else outer.has_no_size))
+        self._joins = self._joins and shift == outer.shift
 
-    def _is_unticked(self, tag: str, given: dict[str, str | None]) -> bool:
-        """A task or a choice that is not ticked is not so."""
-        is_box = tag == "input" and given.get("type") in ("checkbox", "radio")
-        return is_box and "checked" not in given and self._open[-1:] in (["li"], ["label"], ["p"])
+    def _style(self, tag: str, given: Attributes) -> str:
+        """Its own style after that of the page's rules for its id and classes, with no spaces."""
+        names = [f"#{given.get('id')}", *(f".{name}" for name in (given.get("class") or "").split())]
+        styles = [self._sheet.get(prefix + name, "") for name in names for prefix in ("", tag)]
+        written = "".join(";".join([*styles, given.get("style") or ""]).lower().split())
+        last = dict(declaration.partition(":")[::2] for declaration in written.split(";") if declaration)
+        return ";".join(map(":".join, last.items()))
+
+    def _input(self, given: Attributes, is_hidden: bool) -> None:
+        """A box reads as its sign, even where the page draws another over it, and a field as its value."""
+        start, written = self._position(), self.get_starttag_text() or ""
+        kind = (given.get("type") or "").lower()
+        if kind in ("checkbox", "radio"):
+            self._show(start, start + len(written), " ☒ " if "checked" in given else " ☐ ")
+        elif kind not in _UNSHOWN_INPUTS and not is_hidden and (value := _VALUE.search(written)):
+            self._show(start + value.start(value.lastindex or 0), start + value.end(value.lastindex or 0))
+        self._joins = False
 
     def handle_endtag(self, tag: str) -> None:
         self._end_text(self._position())
@@ -164,6 +229,7 @@ class _Reader(HTMLParser):
 
     def _pop(self) -> str:
         tag = self._open.pop()
+        self._looks.pop()
         self._boundary(tag)
         if self._hidden_from == len(self._open):
             self._hidden_from = None
@@ -174,7 +240,7 @@ class _Reader(HTMLParser):
             self._tables[-1].cell = None
         return tag
 
-    def _table_part(self, table: _Table, tag: str, given: dict[str, str | None]) -> None:
+    def _table_part(self, table: _Table, tag: str, given: Attributes) -> None:
         if tag == "tr" or (tag in ("td", "th") and not table.rows):
             table.rows.append([])
         if tag in ("td", "th"):
@@ -184,26 +250,36 @@ class _Reader(HTMLParser):
 
     def _end_text(self, end: int) -> None:
         start, self._text_from = self._text_from, None
-        if start is None:
-            return
-        text, offset = self._source[start:end], self._offset
-        shifted = self._open[-1] if self._open and self._open[-1] in _SHIFTING_TAGS else ""
-        before = self._source[max(0, self._shown_until - 4) : self._shown_until]
-        shown = raised(before, text) if shifted == "sup" else text
-        joins = (self._joins and text[:1].isalpha()) or bool(shifted and shown and not self._breaks)
+        if start is not None:
+            self._show(start, end)
+
+    def _show(self, start: int, end: int, sign: str = "") -> None:
+        text, offset, shift = self._source[start:end], self._offset, self._looks[-1].shift
+        until = self._shown_until
+        plain = shown = sign or unescape(text)
+        if shift == "sup":
+            after = _AFTER_TAGS.match(self._source, end)
+            shown = raised(self._tail, plain, unescape(after[1]) if after else "")
+        is_shifted = bool(shift and shown[:1].strip() and not self._breaks)
+        joins = is_shifted or (
+            self._joins and _ONE_WORD.search(f"{self._tail[-2:]}\0{shown[:2]}") is not None
+        )
+        joins = joins or (shown[:1] in "/⁄" and self._tail[-1:].isdigit() and not self._breaks)
         gap, self._breaks = "\n" * self._breaks, False
-        self.edits.append(Edit(offset + self._shown_until, offset + start, gap, JOIN if joins else " "))
-        self._shown_until, self._joins = end, text[-1:].isalpha()
+        self._shown_until, self._joins, self._tail = end, not shift, (self._tail * joins + shown)[-4:]
+        if sign or shown != plain:
+            # A superscript may read longer than it is written; its tag has room.
+            start, text = max(until, min(start, end - len(shown))), ""
+            self.edits.append(Edit(offset + start, offset + end, shown, JOIN if is_shifted else " "))
+        self.edits.append(Edit(offset + until, offset + start, gap, JOIN if joins else " "))
         start, end = offset + start, offset + end
-        if shown != text:
-            self.edits.append(Edit(start, end, shown))
-        if "pre" not in self._open:
+        if "pre" not in self._open and "textarea" not in self._open:
             self.edits += (Edit(start + line.start(), start + line.end()) for line in re.finditer("\n", text))
         for entity in _ENTITY.finditer(text):
             if (rendered := unescape(entity[0]).strip()) != entity[0]:
                 padding = JOIN if rendered else " "
                 self.edits.append(Edit(start + entity.start(), start + entity.end(), rendered, padding))
-        if not text.isspace():
+        if shown.strip():
             self._extend(start, end)
 
     def _extend(self, start: int, end: int) -> None:

@@ -106,7 +106,8 @@ class InlineMarks:
         if tag and (name := tag[2].lower()) in KNOWN_TAGS and not self._is_word(name, start):
             if shifted := _SHIFTED.match(self._source, start):
                 before = self._source[max(0, start - 4) : start]
-                shown = raised(before, shifted[2]) if name == "sup" else shifted[2]
+                after = self._source[shifted.end() : shifted.end() + 1]
+                shown = raised(before, shifted[2], after) if name == "sup" else shifted[2]
                 self._edit(start, shifted.end(2), shown, JOIN if shown else " ")
             self._edit(start, start + len(written))
             if not tag[1] and hides(written):

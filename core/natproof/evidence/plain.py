@@ -82,7 +82,8 @@ def _items(text: str, block: Block, counters: _Counters) -> Iterator[Block]:
                 if marker["counter"]
                 else "1" + ".1" * marker["section"].count(".")
             )
-            following = replace(block, start=marker.end(), marker=style)
+            # In "- (a) dogs", the list is Markdown's.
+            following = replace(block, start=marker.end(), marker=style if above else block.marker or style)
         elif piece.marker and above and match[0][0].isupper() and _ends_item(above, line):
             following = replace(block, start=start, marker="", depth=0)
         else:

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain, islice, pairwise
 
 from natproof.api.analysis import Context, Record, Sentence, Table
-from natproof.evidence.blocks import Block, Extent, Member, Value, is_amount, trimmed
+from natproof.evidence.blocks import Block, Extent, Member, Value, trimmed
 from natproof.evidence.builder import Builder, Contexts
+from natproof.evidence.draft import ABOVE, LEFT
+from natproof.files.heads import is_head
 
 _MOST_NAMING_COLUMNS = 3
 _LONGEST_NAME = 100
-_LONGEST_HEAD = 80
 # The first records of an array decide which field names them all.
 _SAMPLE = 8
 
 
 def add_table(builder: Builder, block: Block, context: Contexts) -> None:
-    rows = [[trimmed(builder.text, *cell) for cell in row] for row in block.rows]
+    rows = _merged(builder.text, block.rows)
     first = [builder.text[start:end] for start, end in rows[0]]
-    is_pair = len(first) == 2 == max(map(len, rows)) and _is_field(*first)
+    is_pair = len(first) == 2 == max(map(len, rows)) and not is_head(first)
     head_rows = 0 if is_pair else block.head_rows
     body = [row for row in rows[head_rows:] if any(start < end for start, end in row)]
     width = max(map(len, rows))
@@ -35,9 +36,16 @@ def add_table(builder: Builder, block: Block, context: Contexts) -> None:
         _add_rows(builder, body, columns, context)
 
 
-def _is_field(key: str, value: str) -> bool:
-    """A row such as "Seats | 10", "Name: | Ada" or a term and its definition is no head."""
-    return bool(key) and (is_amount(value) or key.endswith(":") or len(value) > _LONGEST_HEAD)
+def _merged(text: str, given: Sequence[Sequence[Extent]]) -> list[list[Extent]]:
+    """The cells, trimmed. One that is marked as merged is its neighbour again."""
+    rows = [[trimmed(text, *cell) for cell in row] for row in given]
+    for above, row in pairwise([[], *rows]):
+        for at, (start, end) in enumerate(row):
+            if text[start:end] == ABOVE and at < len(above):
+                row[at] = above[at]
+            elif text[start:end] == LEFT and at:
+                row[at] = row[at - 1]
+    return rows
 
 
 def _column(builder: Builder, head: Sequence[Sequence[Extent]], at: int) -> Contexts:
@@ -63,8 +71,8 @@ def _add_rows(
     )
     naming = sorted({*naming, *islice(named, 1)} if len(columns) > _MOST_NAMING_COLUMNS else naming)
     section: Contexts = ()
-    for row, is_head in zip(rows, heads, strict=True):
-        if is_head:
+    for row, is_section in zip(rows, heads, strict=True):
+        if is_section:
             section = (Context("heading", builder.add(row[0], "heading", context)),)
             continue
         record = Record(table)
@@ -98,8 +106,8 @@ def _naming_columns(
 ) -> list[int]:
     """The first columns, as many as it takes to tell the rows apart. A rank or an id alone names nothing."""
     most = min(_MOST_NAMING_COLUMNS, width - 1)
-    sections = [number for number, is_head in zip(accumulate(heads), heads, strict=True) if not is_head]
-    body = (row for row, is_head in zip(rows, heads, strict=True) if not is_head)
+    sections = [number for number, is_section in zip(accumulate(heads), heads, strict=True) if not is_section]
+    body = (row for row, is_section in zip(rows, heads, strict=True) if not is_section)
     firsts = [tuple(text[start:end] for start, end in row[:most]) for row in body]
     naming, distinct = list[int](), 0
     for at in range(most):

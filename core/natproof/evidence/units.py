@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from natproof.api.analysis import Analyzer, Context, Record, Sentence, Table, UnitKind
 from natproof.evidence.blocks import Block, Extent, trimmed
+from natproof.evidence.boxes import without_unticked
 from natproof.evidence.builder import Builder, Contexts
 from natproof.evidence.data import read_fields
 from natproof.evidence.layout import layout_of
@@ -26,8 +27,6 @@ _INNER_COLON = re.compile(r":\s+(?=[\"“]?[A-Z])")
 _LINE = re.compile(r"[^\n]+")
 _UP_TO_COLON = re.compile(r"(?:[^:]++|:(?![ \t]*\n))++:?")
 _PLAIN_HEADING = re.compile(r"[^\W_a-z][^:;|=\n]{0,58}[\w)]")
-# What a task list has not ticked off is not yet so.
-_UNTICKED = re.compile(r"\[ \] ")
 _MOST_HEADING_WORDS = 8
 _HEADING_REACH = 1000
 # Below every level that Markdown has.
@@ -44,6 +43,8 @@ def units_of(
     """
     document = number is None or passage.origin is not None or "\n" in passage.text
     text, blocks = layout_of(passage.text, document=document)
+    if number is not None:
+        text = without_unticked(text, blocks)
     builder = Builder(text, number, analyzer, previous)
     headings = []
     for step in _TITLE_PART.finditer(passage.title or ""):
@@ -91,7 +92,7 @@ class _Reader:
                 add_data(self._builder, block, self._context() + lead_in)
             elif block.kind == "code":
                 self._code(block, self._context() + lead_in)
-            elif self._builder.is_claim or not _UNTICKED.match(self._text, block.start):
+            else:
                 for start, end in self._cut_at_turns(block):
                     self._paragraph(start, end, lead_in, following)
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from natproof.api.places import anchor_at
 from natproof.evidence import html
 from natproof.evidence.blocks import Block, Extent, edited, tidied, trimmed
-from natproof.evidence.draft import Draft, FilePlace
+from natproof.evidence.draft import ABOVE, LEFT, Draft, FilePlace
+from natproof.files.heads import is_amount, side_by_side
 from natproof.logic.proof import Passage
 
 _LINE = re.compile(r"[^\r\n]+")
@@ -51,8 +53,17 @@ class _Page:
             " ".join(map(self._text, dict.fromkeys(row[at] for row in heads if at < len(row))))
             for at in range(max(map(len, block.rows)))
         ]
-        rows = [([self._text(cell) for cell in row], self._source(max(row))) for row in body]
-        draft.table(head, self._source(Extent(block.start, block.end)), rows)
+        rows = [(list(self._cells(*pair)), self._source(max(pair[1]))) for pair in pairwise([(), *body])]
+        for side in side_by_side([head, *(cells for cells, _ in rows)]):
+            beside = [(cells[side], place) for cells, place in rows]
+            draft.table(head[side], self._source(Extent(block.start, block.end)), beside)
+
+    def _cells(self, above: Sequence[Extent], row: Sequence[Extent]) -> Iterator[str]:
+        for at, cell in enumerate(row):
+            text = self._text(cell)
+            if is_amount(text) and cell in (*row[max(at - 1, 0) : at], *above[at : at + 1]):
+                text = LEFT if at and cell == row[at - 1] else ABOVE
+            yield text
 
     def _text(self, extent: Extent) -> str:
         return tidied(self._shown[extent.start : extent.end], self._file.text[extent.start : extent.end])

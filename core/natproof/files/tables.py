@@ -49,7 +49,7 @@ def read_table(path: PathLike, columns: Iterable[str] | Header = ()) -> Iterator
         return records(lines, name_of(path), columns, "the expected columns")
     wanted = [column_name(column) for column in columns]
     header = set(wanted).issubset if wanted else None
-    return records(lines, name_of(path), header, f"the columns {', '.join(wanted)}")
+    return records(lines, name_of(path), header, f"the columns {', '.join(wanted)}" if wanted else "names")
 
 
 def read_cells(path: PathLike) -> Iterator[Cells]:
@@ -57,7 +57,7 @@ def read_cells(path: PathLike) -> Iterator[Cells]:
     lines = _from_first_row(join_lines(pieces(path)))
     head = list(islice(lines, _HEAD))
     separator, width = _shape(head)
-    return _rows(chain(head, lines), separator, width)
+    return split_rows(chain(head, lines), separator, width)
 
 
 def column_name(cell: str) -> str:
@@ -67,13 +67,16 @@ def column_name(cell: str) -> str:
 def records(lines: Iterable[Line], file: str, header: Header | None, wanted: str) -> Iterator[Record]:
     """`read_table` for lines that are already being read. `wanted` describes the header in an error."""
     lines = _from_first_row(lines)
-    found = _find_header(lines, file, header, wanted) if header else _guess_header(lines)
+    head = list(islice(lines, 0 if header else _HEAD))
+    width = _shape(head)[1]
+    is_header = header or (lambda row: len(row) == width and sum(map(bool, row)) >= min(2, width))
+    found = _find_header(chain(head, lines), file, is_header, wanted)
     if found is None:
         return
     names, separator, below = found
     keys = _distinct(names, file, header)
     named = _width(names)
-    for line, cells, fault in _rows(below, separator, len(names)):
+    for line, cells, fault in split_rows(below, separator, len(names)):
         if len(cells) >= named and all(name == column_name(c) for name, c in zip(names, cells, strict=False)):
             continue  # The header again, where files were joined end to end.
         if not fault and (filled := _width(cells)) > named:
@@ -121,16 +124,6 @@ def _find_header(lines: Iterator[Line], file: str, header: Header, wanted: str) 
     raise InputError(f"{file} has no header row with {wanted} (line {first.number}: {seen})")
 
 
-def _guess_header(lines: Iterator[Line]) -> _Found | None:
-    head = list(islice(lines, _HEAD))
-    separator, width = _shape(head)
-    rows = [[column_name(cell) for cell in _split(line.text, separator)] for line in head]
-    for at, names in enumerate(rows):
-        if len(names) == width and sum(map(bool, names)) >= min(2, width):
-            return names, separator, chain(head[at + 1 :], lines)
-    return (rows[0], separator, chain(head[1:], lines)) if rows else None
-
-
 def _shape(head: Sequence[Line]) -> tuple[str, int]:
     """The separator that cuts the most lines into one number of cells, and that number."""
     best, most = (SEPARATORS[0], 1), 0
@@ -160,7 +153,8 @@ def _reader(texts: Iterable[str], separator: str, *, strict: bool) -> Iterator[l
     return csv.reader(texts, delimiter=separator, skipinitialspace=separator != "\t", strict=strict)
 
 
-def _rows(lines: Iterator[Line], separator: str, width: int) -> Iterator[Cells]:
+def split_rows(lines: Iterator[Line], separator: str, width: int) -> Iterator[Cells]:
+    """The rows that are not empty. `width` is how many cells most of them have."""
     ahead: deque[Line] = deque()
 
     while first := ahead.popleft() if ahead else next(lines, None):

@@ -11,7 +11,7 @@ from natproof.logic.automaton import State
 from natproof.logic.natop import NatOp
 
 Field = Literal["text", "title"]
-PlaceUnit = Literal["line", "page", "paragraph", "row"]
+PlaceUnit = Literal["line", "page", "paragraph", "row", "slide"]
 
 
 class Origin(NamedTuple):

@@ -48,7 +48,7 @@ class Word(_BuiltIn):
 
 
 class Excel(_BuiltIn):
-    suffixes, kind, function = (".xlsx", ".xlsm"), "Excel workbook", "sheets:from_workbook"
+    suffixes, kind, function = (".xlsx", ".xlsm"), "Excel workbook", "workbooks:from_workbook"
     library = "openpyxl"
 
 
@@ -58,3 +58,31 @@ class Csv(_BuiltIn):
 
 class Html(_BuiltIn):
     suffixes, kind, function = (".html", ".htm", ".xhtml"), "web page", "markup:from_page"
+
+
+class PowerPoint(_BuiltIn):
+    suffixes, kind, function, library = (".pptx",), "PowerPoint file", "slides:from_slides", "pptx"
+
+
+class Mail(_BuiltIn):
+    suffixes, kind, function = (".eml",), "e-mail", "mail:from_mail"
+
+
+class Rst(_BuiltIn):
+    suffixes, kind, function = (".rst",), "text", "markup:from_rst"
+
+
+class Yaml(_BuiltIn):
+    suffixes, kind, function = (".yaml", ".yml"), "YAML", "settings:from_yaml"
+
+
+class Toml(_BuiltIn):
+    suffixes, kind, function = (".toml",), "TOML", "settings:from_toml"
+
+
+class Ini(_BuiltIn):
+    suffixes, kind, function = (".ini", ".cfg", ".properties"), "INI file", "settings:from_ini"
+
+
+class Xml(_BuiltIn):
+    suffixes, kind, function = (".xml",), "XML", "settings:from_xml"

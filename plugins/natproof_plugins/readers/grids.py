@@ -7,10 +7,11 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from natproof.toolkit import Draft, FilePlace, is_amount
+from natproof.toolkit import ABOVE, LEFT, Draft, FilePlace, is_amount, is_head, side_by_side
 
 _FIGURE = re.compile(r"[-−+(]?[$€£¥]?\s?\d")
 _LONGEST_TITLE = 80
+_SAMPLE = 20
 _BLANK = " -–—"
 
 
@@ -22,18 +23,33 @@ class GridRow(NamedTuple):
     def filled(self) -> list[str]:
         """Its cells that have text. One that is merged across columns counts once."""
         cells = [cell for cell in self.cells if cell.strip()]
-        return cells[:1] if len(set(cells)) == 1 and not _FIGURE.match(cells[0]) else cells
+        is_merged = len(set(cells)) == 1 and not is_amount(cells[0]) and not cells[0].isdigit()
+        return cells[:1] if is_merged else cells
+
+
+def fill_merged(rows: Sequence[list[str]], top: int, left: int, bottom: int, right: int) -> None:
+    """Give a merged cell's text to each place that it covers. An amount is marked, to be added only once."""
+    text = "".join(rows[top][left : left + 1])
+    is_marked = is_amount(text) or text in (ABOVE, LEFT)
+    for row in rows[top:bottom]:
+        first = text if row is rows[top] or not is_marked else ABOVE
+        row += [""] * (right - len(row))
+        row[left:right] = [first, *[LEFT if is_marked else text] * (right - left - 1)]
 
 
 def write_grid(draft: Draft, grid: Iterable[GridRow], title_level: int = 0) -> None:
     """With a `title_level`, a short line above a table is its heading."""
-    rows = _without_empty_columns([row for row in grid if row.filled])
+    rows = [row for row in grid if row.filled]
     wide = [len(row.filled) > 1 for row in rows]
     at = 0
     while at < len(rows):
         if wide[at]:
             end = _table_end(rows, wide, at)
-            _write_table(draft, rows[at:end])
+            sides = side_by_side([row.cells for row in rows[at:end] if len(row.filled) > 1])
+            if len(sides) == 1:
+                _write_table(draft, _without_empty_columns(rows[at:end]))
+            for side in sides if len(sides) > 1 else ():
+                write_grid(draft, (GridRow(cells[side], place) for cells, place in rows[at:end]), title_level)
             at = end
             continue
         text, source = rows[at].filled[0], rows[at].source
@@ -57,20 +73,16 @@ def _table_end(rows: Sequence[GridRow], wide: Sequence[bool], first: int) -> int
         if not wide[at]:
             continue
         apart = rows[at].source.number - rows[last].source.number > 1
-        if apart and last > first and _is_head(rows[at], rows[first], rows[last]):
+        if apart and last > first and _opens_table(rows[at], rows[first], rows[last]):
             return last + 1
         last = at
     return last + 1
 
 
-def _is_head(row: GridRow, head: GridRow, above: GridRow) -> bool:
-    if row.cells[0].strip() == head.cells[0].strip() and not _has_amounts(row):
-        return True
-    return not _has_amounts(row) and (_has_amounts(above) or (_has_figures(above) and not _has_figures(row)))
-
-
-def _has_figures(row: GridRow) -> bool:
-    return any(_FIGURE.match(cell.strip()) for cell in row.cells[1:])
+def _opens_table(row: GridRow, head: GridRow, above: GridRow) -> bool:
+    if _has_amounts(row):
+        return False
+    return row.filled[0] == head.filled[0] or is_head(row.cells, [above.cells], unsure=False)
 
 
 def _has_amounts(row: GridRow) -> bool:
@@ -78,17 +90,26 @@ def _has_amounts(row: GridRow) -> bool:
 
 
 def _write_table(draft: Draft, rows: Sequence[GridRow]) -> None:
-    head, body = list(rows[0].cells), rows[1:]
-    if len(body) > 1 and _is_stacked(*rows[:3]):
+    head, body = list(rows[0].cells), [_across(row) for row in rows[1:]]
+    is_stacked = len(body) > 1 and _is_stacked(*rows[:3])
+    if not is_stacked and not is_head(head, [row.cells for row in body[:_SAMPLE]]):
+        head, body = [], list(rows)
+    if is_stacked:
         pairs, over, head = zip_longest(head, body[0].cells, fillvalue=""), "", []
         for upper, lower in pairs:
             over = upper.strip() or over
             head.append(over if lower.strip() == over else f"{over} {lower}")
         body = body[1:]
-    if len(body) > 1 and _gives_units(*body[:2]):
+    if head and len(body) > 1 and _gives_units(*body[:2]):
         pairs = zip_longest(head, body[0].cells, fillvalue="")
         head, body = [f"{name} {unit.strip(_BLANK)}" for name, unit in pairs], body[1:]
     draft.table(head, rows[0].source, body)
+
+
+def _across(row: GridRow) -> GridRow:
+    """A cell that is merged across the whole table heads the rows below it."""
+    is_across = len(row.cells) > 2 and len(row.filled) == 1 and all(row.cells)
+    return row._replace(cells=[row.cells[0], *[LEFT] * (len(row.cells) - 1)]) if is_across else row
 
 
 def _is_stacked(upper: GridRow, lower: GridRow, first: GridRow) -> bool:

@@ -8,19 +8,23 @@ import unicodedata
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, product
 from typing import Any
 
 from pdfminer.converter import PDFPageAggregator
 from pdfminer.layout import LTChar, LTCurve, LTFigure, LTImage, LTPage
-from pdfminer.pdfdocument import PDFDocument, PDFEncryptionError
+from pdfminer.pdfdocument import LITERAL_XREF, PDFDocument, PDFEncryptionError
 from pdfminer.pdfexceptions import PDFObjectNotFound
 from pdfminer.pdfinterp import LITERAL_IMAGE, PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 from pdfminer.pdfparser import PDFParser
 from pdfminer.pdftypes import LITERALS_FLATE_DECODE, PDFStream
+from pdfminer.psparser import LIT
+from pdfminer.utils import Matrix
 
 from natproof import InputError
-from natproof.toolkit import Draft, Upload, limits, raised
+from natproof.toolkit import Draft, Upload, limits, with_superscripts
+from natproof_plugins.readers.annotations import Letter, Note, notes_on, with_notes
 from natproof_plugins.readers.typeset import Box, Fragment, Page, from_pages
 
 _UNKNOWN = "\ufffd"
@@ -30,10 +34,14 @@ _GLYPHS = {
     # Word draws its bullets from fonts whose letters map to private use.
     **dict.fromkeys((0xF0B7, 0xF0A7, 0x7F), "•"),
     0xAD: "-",
+    **{0xF000 + ord(code): box for code, box in zip("¨oqýþx", "☐☐☐☒☑☒", strict=True)},
 }
 # Gaps, as shares of the size of the type.
 _SPACE, _COLUMN_GAP = 0.15, 0.9
 _SMALLER = 0.9
+_AROUND = list(product((-1, 0, 1), repeat=2))
+# Pictures, and metadata, which may be left unencrypted.
+_UNREAD = (LITERAL_IMAGE, LIT("XML"))
 
 log = logging.getLogger("natproof")
 # It logs each fault that it mends, in words that a user cannot act on.
@@ -43,9 +51,9 @@ logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
 def from_pdf(file: Upload) -> Draft:
     name = file.name
     pages, scans, size = list[Page](), [], 0
-    for number, page in enumerate(_pages(file.content), 1):
+    for number, (page, notes) in enumerate(_pages(file.content), 1):
         items = list(_flattened(page))
-        fragments = list(_fragments(items, number))
+        fragments = list(_fragments(items, notes, number))
         text = "".join(fragment.text for fragment in fragments)
         if 2 * text.count(_UNKNOWN) > len(text) or (not text and any(map(_is_picture, items))):
             scans.append(number)
@@ -62,12 +70,16 @@ def from_pdf(file: Upload) -> Draft:
 
 
 class _Device(PDFPageAggregator):
+    def begin_page(self, page: PDFPage, ctm: Matrix) -> None:
+        super().begin_page(page, ctm)
+        self.page_matrix = ctm
+
     def handle_undefined_char(self, font: object, cid: int) -> str:
         return _UNKNOWN
 
 
-def _pages(content: bytes) -> Iterator[LTPage]:
-    """What each page draws, in the order of drawing. That keeps a page's columns apart."""
+def _pages(content: bytes) -> Iterator[tuple[LTPage, list[Note]]]:
+    """What each page draws, in the order of drawing. That keeps its columns apart."""
     try:
         document = PDFDocument(PDFParser(io.BytesIO(content)))
     except PDFEncryptionError:
@@ -82,7 +94,7 @@ def _pages(content: bytes) -> Iterator[LTPage]:
     device = _Device(resources)
     for page in pages:
         PDFPageInterpreter(resources, device).process_page(page)
-        yield device.get_result()
+        yield device.get_result(), list(notes_on(page, device.page_matrix))
 
 
 def _check_streams(document: PDFDocument) -> None:
@@ -93,11 +105,12 @@ def _check_streams(document: PDFDocument) -> None:
             stream = document.getobj(number)
         except PDFObjectNotFound:
             continue
-        if not isinstance(stream, PDFStream) or not stream.rawdata or stream.get("Subtype") is LITERAL_IMAGE:
+        if not isinstance(stream, PDFStream) or not stream.rawdata or stream.get("Subtype") in _UNREAD:
             continue
         if any(method in LITERALS_FLATE_DECODE for method, _ in stream.get_filters()[:1]):
             packed = stream.rawdata
-            if stream.decipher:
+            # The cross-reference table is never encrypted.
+            if stream.decipher and stream.get("Type") is not LITERAL_XREF:
                 packed = stream.decipher(number, stream.genno or 0, packed, stream.attrs)
             # Without the header, so that a wrong checksum, which viewers accept, is not looked at.
             room -= len(zlib.decompressobj(-zlib.MAX_WBITS).decompress(packed[2:], room + 1))
@@ -120,7 +133,7 @@ class _Shapes:
     def __init__(self, items: Iterable[Any]) -> None:
         self._at: dict[int, list[LTCurve]] = defaultdict(list)
         for item in items:
-            if isinstance(item, LTCurve) and item.height < 8:
+            if isinstance(item, LTCurve) and item.height < 20:
                 self._at[round((item.y0 + item.y1) / 2)].append(item)
 
     def strikes(self, letter: Box) -> bool:
@@ -130,11 +143,21 @@ class _Shapes:
             for shape in self._beside(letter)
         )
 
-    def bullet(self, letter: Box) -> str:
-        """Browsers draw a list's bullets as shapes."""
-        for shape in self._beside(letter):
-            if 0 < letter.left - shape.x1 < 2 * letter.height and 0 < shape.width < 1.3 * shape.height:
+    def mark(self, letter: Box, letters: Sequence[Letter]) -> str:
+        """The bullet or check box that is drawn as a shape before a line's first letter."""
+        for shape in sorted(self._beside(letter), key=lambda shape: -shape.width):
+            if not (0 < letter.left - shape.x1 < 2 * letter.height and 0 < shape.width < 1.3 * shape.height):
+                continue
+            if shape.width < 0.55 * letter.height:
                 return "• " if shape.fill else "◦ "
+            near = (each for at in range(int(shape.y0), int(shape.y1) + 1) for each in self._at.get(at, ()))
+            others = chain(
+                (Box(*each.bbox) for each in near if each.width < shape.width), (x.box for x in letters)
+            )
+            frame = Box(*shape.bbox)
+            inner = (box for box in others if frame.holds_middle_of(box) and box != frame)
+            # A frame may be drawn as two shapes of nearly one size.
+            return "☒ " if any(box.right - box.left < 0.85 * shape.width for box in inner) else "☐ "
         return ""
 
     def _beside(self, letter: Box) -> Iterator[LTCurve]:
@@ -142,20 +165,34 @@ class _Shapes:
         return (shape for height in range(low, high + 1) for shape in self._at.get(height, ()))
 
 
-def _fragments(items: Sequence[Any], page: int) -> Iterator[Fragment]:
-    shapes, run = _Shapes(items), list[tuple[str, Box]]()
-    for letter in items:
-        if not isinstance(letter, LTChar) or not (box := _upright(letter)):
-            continue
-        text = letter.get_text().translate(_GLYPHS)
+def _fragments(items: Sequence[Any], notes: Sequence[Note], page: int) -> Iterator[Fragment]:
+    shapes, run = _Shapes(items), list[Letter]()
+    letters = with_notes(list(_letters(items)), notes)
+    for text, box in letters:
         if not text.strip():
-            run[-1:] = [(text.rstrip() + " ", box) for text, box in run[-1:]]
+            run[-1:] = [Letter(text.rstrip() + " ", box) for text, box in run[-1:]]
             continue
-        if run and not _continues(run[-1][1], box):
-            yield from _fragment(run, shapes, page)
+        if run and not _continues(run[-1].box, box):
+            yield from _fragment(run, shapes.mark(run[0].box, letters), page)
             run = []
-        run.append((" " if shapes.strikes(box) else text, box))
-    yield from _fragment(run, shapes, page)
+        run.append(Letter(" " if shapes.strikes(box) else text, box))
+    if run:
+        yield from _fragment(run, shapes.mark(run[0].box, letters), page)
+
+
+def _letters(items: Iterable[Any]) -> Iterator[Letter]:
+    """Each letter once, though it is printed again a little aside to look bold or to cast a shadow."""
+    drawn: dict[tuple[str, int, int], Box] = {}
+    for item in items:
+        if isinstance(item, LTChar) and (box := _upright(item)):
+            text, x, y = item.get_text().translate(_GLYPHS), round(box.left / 2), round(box.bottom / 2)
+            near = (drawn.get((text, x + right, y + up)) for right, up in _AROUND)
+            reach = 0.45 * (box.right - box.left)
+            if not any(
+                abs(each.left - box.left) + abs(each.bottom - box.bottom) < reach for each in near if each
+            ):
+                drawn[text, x, y] = box
+                yield Letter(text, box)
 
 
 def _upright(letter: LTChar) -> Box | None:
@@ -175,22 +212,14 @@ def _continues(last: Box, letter: Box) -> bool:
     return last.is_level_with(letter) and -size < letter.left - last.right < _COLUMN_GAP * size
 
 
-def _fragment(run: Sequence[tuple[str, Box]], shapes: _Shapes, page: int) -> Iterator[Fragment]:
-    if not run:
-        return
-    usual = sorted((box for _, box in run), key=lambda box: box.height)[len(run) * 3 // 4]
-    text, above, right = "", "", run[0][1].right
-    for letter, box in run:
-        space = " " * (box.left - right > _SPACE * usual.height)
+def _fragment(run: Sequence[Letter], mark: str, page: int) -> Iterator[Fragment]:
+    size = sorted(box.height for _, box in run)[len(run) * 3 // 4]
+    base = sorted(box.bottom for _, box in run if box.height > _SMALLER * size)
+    bottom = base[len(base) // 4] if base else run[0].box.bottom
+    runs, right = [], run[0].box.right
+    for text, box in run:
+        is_raised = box.bottom > bottom + (0.2 if box.height < _SMALLER * size else 0.28) * size
+        runs += [(" " * (box.left - right > _SPACE * size), False), (text, is_raised)]
         right = box.right
-        if box.height < _SMALLER * usual.height and box.bottom > usual.bottom + 0.2 * usual.height:
-            text, above = text + space * (not above), above + space * bool(above) + letter
-        else:
-            text, above = text + _superscript(text, above) + space + letter, ""
-    if text := " ".join((text + _superscript(text, above)).split()):
-        box = Box(run[0][1].left, usual.bottom, right, usual.top)
-        yield Fragment(shapes.bullet(box) + text, box, page)
-
-
-def _superscript(before: str, letters: str) -> str:
-    return letters and raised(before, letters.rstrip()) + " " * letters.endswith(" ")
+    if text := " ".join(with_superscripts(runs).split()):
+        yield Fragment(mark + text, Box(run[0].box.left, bottom, right, bottom + size), page)

@@ -26,7 +26,7 @@ _OPENING = re.compile(r"[-–*] |\d{1,2}(?:\.\d{1,2})+\.? [A-Z]|(?:\S+ ){0,2}\S+
 _NUMBER = re.compile(r"\d{1,9}")
 _CURRENCIES = frozenset("$€£¥")
 _CLAUSE = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?")
-_MARKER = re.compile(r"[•◦▪■‣·o]|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})[.)]")
+_MARKER = re.compile(r"[•◦▪■‣·o☐☑☒□]|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})[.)]")
 _HYPHENATED = re.compile(r"\w+-\w+")
 _BROKEN_WORD = re.compile(r"\b[^\W\d_]+-$")
 
@@ -44,6 +44,10 @@ class Box(NamedTuple):
     def is_level_with(self, other: Box) -> bool:
         shared = min(self.top, other.top) - max(self.bottom, other.bottom)
         return shared > 0.3 * min(self.height, other.height)
+
+    def holds_middle_of(self, other: Box) -> bool:
+        across, up = (other.left + other.right) / 2, (other.bottom + other.top) / 2
+        return self.left < across < self.right and self.bottom < up < self.top
 
     def overlap(self, other: Box) -> float:
         """How much of their widths is shared. It is negative if they are apart."""
@@ -80,7 +84,7 @@ Row = list[Cell]
 
 
 def from_pages(pages: Sequence[Page]) -> Draft:
-    rows = [row for page in _without_margins(pages) for row in _rows(_with_prefixes(page))]
+    rows = [row for page in _without_margins(pages) for row in _rows(_with_prefixes(_by_rows(page)))]
     writer = _Writer([line for row in rows for cell in row for line in cell])
     prose: list[Fragment] = []
     for run in _tables(rows):
@@ -125,6 +129,49 @@ def _edge_lines(fragments: Sequence[Fragment]) -> Iterator[list[Fragment]]:
         others = (each for each in fragments if not each.box.is_level_with(edge.box))
         if min((max(edge.gap_to(each), each.gap_to(edge)) for each in others), default=0) > _LEADING:
             yield line
+
+
+def _by_rows(fragments: Sequence[Fragment]) -> Iterator[Fragment]:
+    """The order of drawing, but that a table drawn column by column, or from the right, goes by its rows."""
+    stacks: list[list[Fragment]] = []
+    for each in fragments:
+        if stacks and stacks[-1][-1].box.overlap(each.box) > 0 and stacks[-1][-1].gap_to(each) > -_LEADING:
+            stacks[-1].append(each)
+        else:
+            stacks.append([each])
+    table: list[Fragment] = []
+    for stack, following in zip(stacks, [*stacks[1:], []], strict=False):
+        table += stack
+        if not following or not _are_columns(stack, following):
+            yield from table if len(table) == len(stack) else _top_down(table)
+            table = []
+
+
+def _are_columns(first: Sequence[Fragment], second: Sequence[Fragment]) -> bool:
+    """Whether two stacks of lines share rows. Columns of prose, and cells that wrap, are level by chance."""
+    if second[0].box.right < first[-1].box.left and _bounds(first[-2:]).is_level_with(second[0].box):
+        return len(first) < 3 or len(second) < 3 or _are_cells(first[-3:]) or _are_cells(second[:3])
+    heights = {round(line.box.bottom) + off: line for line in first for off in (-1, 0, 1)}
+    pairs = [(heights[at], line) for line in second if (at := round(line.box.bottom)) in heights]
+    return len(pairs) > 1 and any(map(_are_cells, zip(*pairs, strict=True)))
+
+
+def _are_cells(lines: Sequence[Fragment]) -> bool:
+    """Amounts, or a few words each that are set too far apart, or are too many, for one wrapped cell."""
+    if 2 * sum(is_amount(line.text) for line in lines) >= len(lines):
+        return True
+    words = sum(line.text.count(" ") + 1 for line in lines) / len(lines)
+    is_spaced = all(above.gap_to(line) > 0.45 for above, line in pairwise(lines))
+    return (words <= 3 and is_spaced) or (words < 1.5 and len(lines) > 2)
+
+
+def _top_down(fragments: Iterable[Fragment]) -> list[Fragment]:
+    lines: list[list[Fragment]] = []
+    for each in sorted(fragments, key=lambda each: -each.box.bottom):
+        if not lines or not lines[-1][0].box.is_level_with(each.box):
+            lines.append([])
+        lines[-1].append(each)
+    return [each for line in lines for each in sorted(line, key=lambda each: each.box.left)]
 
 
 def _with_prefixes(fragments: Iterable[Fragment]) -> list[Fragment]:
@@ -191,7 +238,7 @@ def _reaching_down(line: Fragment) -> Box:
 def _tables(rows: Sequence[Row]) -> Iterator[list[Row]]:
     """Runs of rows. One of several is a table, in which a line such as "Assets" may head some rows."""
     run: list[Row] = []
-    for row, following in zip(rows, [*rows[1:], []], strict=True):
+    for row, following in zip(rows, [*rows[1:], []], strict=False):
         line = row[0][0]
         heads = line.text[-1:] not in ".:" and any(is_amount(cell[0].text) for cell in following[1:])
         if run and len(run[0]) > 1 and (len(row) > 1 or heads) and _follows(run[-1], row):

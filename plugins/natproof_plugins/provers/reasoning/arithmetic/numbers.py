@@ -169,6 +169,8 @@ class Calculation:
 
     def step(self, claim: Span, stated: Number | Claimed, evidence: Span | None = None) -> Mutation | None:
         """The step that compares the result with the claim, or `None` if there is no result."""
+        if len({number.span for number in self.numbers}) < len(self.numbers):
+            return None  # One merged cell stands for two of them.
         smallest = min(self.numbers, key=lambda number: number.written.unit)
         percent = self.function in ("change", "share", "share-of-sum")
         plain = percent or self.function in ("ratio", "rank", "rank-ascending")

@@ -42,6 +42,8 @@ def total(query: Query, cue: Link) -> Finding:
         or any(rows.isdisjoint(c.met) for c in query.conditions)
     ):
         raise Undecided
+    if function == "sum":
+        numbers = list({number.span: number for number in numbers}.values())  # A merged cell counts once.
     what = f"the {'total' if function == 'sum' else function} of the rows in question{column.under}"
     calculation = Calculation(function, numbers, what, _units(stated, numbers), compute=compute)
     step = calculation.step(query.span(link), stated)
