@@ -2,7 +2,7 @@
 
 MAX_CLAIM_CHARS = 20_000
 MAX_EVIDENCE_CHARS = 20_000_000
-# A PDF, Word or Excel file, and what one unpacks to.
+# A file that a reader takes, such as a PDF, and what one unpacks to.
 MAX_FILE_BYTES = 100_000_000
 MAX_PAGES = 5_000
 MAX_CELLS = 2_000_000

@@ -16,7 +16,7 @@ _BLANK = " -–—"
 
 
 class GridRow(NamedTuple):
-    cells: Sequence[str]
+    cells: list[str]
     source: FilePlace
 
     @property

@@ -9,7 +9,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from email.message import EmailMessage
-from typing import cast
 
 from natproof.toolkit import Draft, FilePlace, Upload, from_html
 
@@ -36,7 +35,7 @@ def from_mail(file: Upload) -> Draft:
     if not mail.keys():
         raise ValueError("it has no headers")
     draft = Draft()
-    for number, message in enumerate(_messages(cast(EmailMessage, mail), file.name), 1):
+    for number, message in enumerate(_messages(mail, file.name), 1):
         _write(draft, message, f"message {number}")
     return draft
 

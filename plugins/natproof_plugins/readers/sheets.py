@@ -27,7 +27,6 @@ def from_delimited(path: Upload) -> Draft:
             yield GridRow(cells, FilePlace("line", line))
 
     draft, grid = Draft(), list(rows())
-    grid = [row._replace(cells=list(row.cells)) for row in grid]
     point_decimals([(row.cells, at) for row in grid for at in range(len(row.cells))])
     write_grid(draft, grid, title_level=1)
     return draft

@@ -189,7 +189,7 @@ class _Writer:
     def _table(self, table: Any) -> None:
         """A table in a cell follows the outer one, led in by the names of that cell's row and column."""
         self._counted["table"] += 1
-        part, rows, inner = f"table {self._counted['table']}", list[list[str]](), []
+        part, rows, inner = f"table {self._counted['table']}", list[list[str]](), list[tuple[Any, int, int]]()
         for top, row in enumerate(_parts(table, "tr")):
             rows.append(cells := [""] * min(row.grid_before, _WIDEST))
             for cell in _parts(row, "tc"):
