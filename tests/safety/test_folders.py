@@ -8,6 +8,7 @@ import pytest
 
 from natproof import Engine, read_document
 from natproof.files.folders import files_in
+from natproof.render.pages.verification import verification_page
 
 FACT = "The depot opened in 1998."
 SECRET = "The vault code is zebra."
@@ -105,7 +106,9 @@ def test_python_withholds_a_folders_file_too_but_not_one_that_is_named():
 @pytest.mark.usefixtures("kb")
 def test_a_text_is_not_proved_from_itself(natproof):
     Path("kb/answer.md").write_text(f"{FACT} The depot sells canoes.")
-    natproof("index", "kb", "-o", "index")
+    earlier = Engine("symbolic").verify(Path("kb/answer.md").read_text(), FACT)
+    write(Path("kb"), {"old.json": json.dumps(earlier.to_dict()), "old.html": verification_page(earlier)})
+    assert "2 files written by natproof" in natproof("index", "kb", "-o", "index").stderr
     verify = "verify", "./kb/answer.md", "--prover", "symbolic", "--format", "json"
     for evidence in "--evidence-file kb", "--evidence-file kb/answer.md kb/depot.md", "--index index":
         findings = json.loads(natproof(*verify, *evidence.split()).stdout)["findings"]

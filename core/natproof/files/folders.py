@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import logging
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -30,6 +31,12 @@ _DEPENDENCY_MARKS = (
     "../vendor/autoload.php",
     "../Pods/Manifest.lock",
 )
+_OUR_START = re.compile(
+    rb'(?:\{"format": 1, .*"error": .*\n)*\{"format": 1, .*"evidence": \[(?:\{"title": |\])'
+    rb"|<!doctype html>(?s:.{,300}) \xc2\xb7 natproof</title>"
+)
+_SNIFFED_BYTES = 1 << 16
+_OURS = "written by natproof"
 _IGNORED = "ignored by .gitignore"
 _INSTALLED = "in dependency folders"
 _LINKED = "linked from outside the folder, or from what is hidden or left out"
@@ -83,13 +90,21 @@ def _walk(folder: Path, rules: Sequence[_Rules], reason: str | None) -> Iterator
         if is_folder:
             yield from _walk(path, rules, reason or _installed(path) or _ignored(path, rules, is_folder))
         elif entry.is_symlink() or entry.is_file():
-            yield path, reason or _ignored(path, rules, is_folder)
+            yield path, reason or _ignored(path, rules, is_folder) or _our_output(path)
 
 
 def _installed(folder: Path) -> str | None:
     marks = (Path(os.path.normpath(folder / mark)) for mark in _DEPENDENCY_MARKS)
     marked = any(mark.parent == folder and os.path.exists(mark) for mark in marks)
     return _INSTALLED if marked or folder.name in _DEPENDENCY_FOLDERS else None
+
+
+def _our_output(file: Path) -> str | None:
+    """A saved result or page holds the claims that it checked, and would prove them the next time."""
+    if file.suffix.lower() in (".json", ".jsonl", ".html") and not file.is_symlink():
+        with suppress(OSError), file.open("rb") as opened:
+            return _OURS if _OUR_START.match(opened.read(_SNIFFED_BYTES)) else None
+    return None
 
 
 def _ignored(path: Path, rules: Sequence[_Rules], is_folder: bool) -> str | None:
