@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from natproof import Engine, Mutation, NatOp, Proof
+
 FIRM = (
     "Tellmark was founded in 1985. Tellmark went public in 1998. Ada Berg founded Tellmark. "
     "Tellmark sells phones. Tellmark does not sell cars. Tellmark employs 60 people. "
@@ -24,21 +26,21 @@ def wordings(engine, text, **options):
         ),
         ("Based on the context, you must not:\n1. Feed the animals", ["You must not feed the animals."]),
         ("The following items are prohibited:\n- Knives", ["Knives are prohibited."]),
-        ("## Reimbursable expenses\n\n- Gym memberships", ["Reimbursable expenses include gym memberships."]),
-        ("**What's not covered**\n* Flood damage", ["Flood damage is not covered."]),
-        ("Not included:\n- Meals", ["Meals are not included."]),
-        ("Here are the meals that contain nuts:\n- Soup", ["The meals that contain nuts include soup."]),
+        ("## Reimbursable expenses\n\n- Gym memberships", ["Reimbursable expenses: Gym memberships."]),
+        ("**What's not covered**\n* Flood damage", ["What's not covered: Flood damage."]),
+        ("Not included:\n- Meals", ["Not included: Meals."]),
+        ("Here are the meals that contain nuts:\n- Soup", ["The meals that contain nuts: Soup."]),
         (
             "The hotel offers three amenities:\n- A pool",
-            ["The hotel offers three amenities, including a pool."],
+            ["The hotel offers three amenities: A pool."],
         ),
         ("If you are a contractor:\n- You get no leave.", ["If you are a contractor, you get no leave."]),
         ("The study found that:\n- Sleep improved.", ["The study found that sleep improved."]),
         (
             "### Pro plan\n- Includes support\n- Price: $20",
-            ["Pro plan includes support.", "Pro plan: Price: $20."],
+            ["Pro plan: Includes support.", "Pro plan: Price: $20."],
         ),
-        ("Side effects:\n- Rare\n  - Fever", ["Rare side effects include fever."]),
+        ("Side effects:\n- Rare\n  - Fever", ["Side effects: Rare: Fever."]),
         ("Key benefits include:\n- The app is fast.", ["The app is fast."]),
         ("| Plan | Price |\n|---|---|\n| Pro | $20 |", ["The price of Pro is $20."]),
         (
@@ -48,17 +50,18 @@ def wordings(engine, text, **options):
         ("| Plan | Refundable |\n|---|---|\n| Pro | No |", ["Pro is not refundable."]),
         ("Here is a summary:\n\n**Refunds**\nThey are paid in May.", ["They are paid in May."]),
         ("Here is a summary:\n\n**Free parking**", ["Free parking"]),
-        ("Refunds:\n- To the original card", ["Refunds: to the original card."]),
-        ("Avoid:\n- Grapefruit juice", ["Avoid grapefruit juice."]),
+        ("Refunds:\n- To the original card", ["Refunds: To the original card."]),
+        ("Avoid:\n- Grapefruit juice", ["Avoid: Grapefruit juice."]),
         (
             "| Store | Employees | Opened | Managed by |\n|---|---|---|---|\n| Oslo | 25 | 1998 | Ada Berg |",
-            ["Oslo has 25 employees.", "Oslo was opened in 1998.", "Oslo was managed by Ada Berg."],
+            ["Oslo: employees: 25.", "Oslo: opened: 1998.", "Oslo: managed by: Ada Berg."],
         ),
         ("- **Remote Work Policy:** Staff may work from home.", ["Staff may work from home."]),
         (
             "Passage 3 mentions that it is red. It is in Paris.",
             ["Passage 3 mentions that it is red.", "It is in Paris."],
         ),
+        ("Here's what I found:\n- **Opened:** 1962", ["Opened: 1962"]),
         ("What is the fee? $20.", ["The fee is $20."]),
     ],
 )
@@ -134,6 +137,23 @@ def test_each_item_of_a_list_answers_the_question(engine):
         "Tellmark does sell phones.",
         "Tellmark does sell cars.",
     ]
+
+
+def test_an_answer_to_two_questions_stands_as_it_is(credulous):
+    question = "When was it founded, and who founded it?"
+    result = credulous.prove("1985 and Ada Berg.", FIRM, question=question)
+    assert (result.statement, result.scope) == ("", (("question", question),))
+
+
+def test_a_yes_that_fails_alone_is_read_with_its_sentence():
+    class Literal:
+        def prove(self, problem):
+            op = NatOp("=" if "phones" in problem.claim.text else "#")
+            return Proof([Mutation(problem.claim.span(), problem.evidence[0].span(), op)])
+
+    checked = Engine(Literal()).verify("Yes, it sells phones.", FIRM, question="Does the firm make money?")
+    assert (checked.score, checked.findings[0].claim.wording) == (1, "Yes, it sells phones.")
+    assert [step.claim.text for step in checked.findings[0].outcome.steps] == ["Yes, it sells phones."]
 
 
 def test_an_instruction_is_no_short_answer(engine):

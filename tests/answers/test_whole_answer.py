@@ -30,8 +30,8 @@ def test_a_prover_is_given_the_scope(credulous):
     above = [
         ("question", "What is the dose?"),
         ("heading", "Pro plan"),
-        ("lead-in", "On weekdays it is so:"),
-        ("key", "Children:"),
+        ("lead-in", "On weekdays it is so"),
+        ("key", "Children"),
     ]
     assert scopes(credulous, text, question="Mine is free. What is the dose?")[-2:] == [above, above]
 

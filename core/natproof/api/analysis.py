@@ -227,9 +227,9 @@ class AnalyzerExtras:
         """The words of a claim or an answer that assert nothing, in order and without overlap."""
         return ()
 
-    def restricts(self, scope: Sentence) -> bool:
-        """Whether a heading, a lead-in or a label narrows what stands under it, as "Summary" does not."""
-        return True
+    def restriction(self, scope: Sentence) -> str:
+        """The words of a heading, a lead-in or a label that narrow what is under it. "Summary" has none."""
+        return scope.wording
 
     def told(self, remark: Sentence, evidence: Sequence[Sentence]) -> Sentence | None:
         """For a remark that the evidence is silent about something, a unit that is not."""

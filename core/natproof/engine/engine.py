@@ -9,7 +9,7 @@ from copy import copy
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from natproof.api.analysis import Analyzer, Sentence, sentences_of
 from natproof.api.errors import InputError, NatproofError, PluginError, blame
@@ -45,6 +45,13 @@ EvidenceLike = Any
 
 DEFAULT_RETRIEVER = "bm25"
 RETRIEVED_PASSAGES = 5
+
+
+class _Posed(NamedTuple):
+    row: Row
+    restated: Restatement
+    problems: list[Problem]
+    objections: list[Mutation]
 
 
 class Engine:
@@ -231,41 +238,34 @@ class Engine:
             raise InputError("this engine was made with prover=None, so it cannot prove; name a prover")
         with self._lock:
             posed = [self._try_pose(row) for row in rows]
-            problems = [p for each in posed if isinstance(each, tuple) for p in each[2] if p.evidence]
+            problems = [p for each in posed if isinstance(each, _Posed) for p in each.problems if p.evidence]
             proved = iter(both_sides(self._proposer, problems))
             return [
-                self._conclude(*each, [next(proved) if p.evidence else _unsupported(p) for p in each[2]])
-                if isinstance(each, tuple)
+                self._conclude(each, [next(proved) if p.evidence else _unsupported(p) for p in each.problems])
+                if isinstance(each, _Posed)
                 else each
                 for each in posed
             ]
 
-    def _try_pose(self, row: Row) -> tuple[Row, Restatement, list[Problem]] | NatproofError:
+    def _try_pose(self, row: Row) -> _Posed | NatproofError:
         try:
             row = self.with_evidence(row)
-            restated = Restatement(row, self.analyzer)
-            return row, restated, self._pose(restated.sentences, row)
+            restated, index = Restatement(row, self.analyzer), self._documents.open(row.evidence)
+            raised = [step for each in restated.statements for step in objections(each, row.claim, index)]
+            return _Posed(row, restated, self._pose(restated.sentences, row), raised)
         except NatproofError as error:
             return error
         except Exception as error:
             return blame("reading the row", error)
 
-    def _conclude(
-        self,
-        row: Row,
-        restated: Restatement,
-        parts: Sequence[Problem],
-        proved: Sequence[Sides | NatproofError],
-    ) -> Result | NatproofError:
+    def _conclude(self, posed: _Posed, proved: Sequence[Sides | NatproofError]) -> Result | NatproofError:
+        row, restated, parts, raised = posed
         sides = []
         for each in proved:
             if isinstance(each, NatproofError):
                 return each
             sides.append(each)
         usage = Usage.total(each.usage for each in sides)
-
-        index = self._documents.open(row.evidence)
-        raised = [step for each in restated.statements for step in objections(each, row.claim, index)]
 
         def joined(proofs: Iterable[Proof]) -> tuple[Proof, Checked]:
             written = [replace(proof, mutations=as_written(proof.mutations, parts)) for proof in proofs]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import tee
 
+from natproof.api.analysis import Scope
 from natproof.api.errors import InputError
 from natproof.api.result import Failure, Result
 from natproof.engine.corrections import corrections
@@ -48,12 +49,25 @@ def findings_of(
             elif not cites <= {*exists} and outcome.verdict is not Verdict.REFUTES:
                 fault = _fault(claim.cites, outcome)
         finding = Finding.of(claim, outcome, fault)
+        if finding.status == "unsupported" and (whole := _with_rest(claim, claims[at + 1 : at + 2])):
+            [again] = proved([(at, whole)], citations)
+            finding = found if (found := Finding.of(whole, again)).status == "supported" else finding
         for correction, mended in corrections(finding):
             [again] = proved([(at, mended)], citations)
             if Finding.of(mended, again).status == "supported":
                 finding = replace(finding, correction=correction)
                 break
         yield finding
+
+
+def _with_rest(reply: Claim, following: Sequence[Claim]) -> Claim | None:
+    """A yes or no as it stands, with the words that explain it, since the question may be put very loosely."""
+    if not reply.question or not following or following[0].span.start > reply.span.end + 1:
+        return None
+    rest = following[0]
+    words = rest.wording if rest.span.text[0].isupper() else rest.wording[0].lower() + rest.wording[1:]
+    scope = (Scope("question", reply.question), *(each for each in rest.scope if each.kind != "question"))
+    return rest._replace(span=reply.span, wording=f"{reply.wording.rstrip('.,!')}, {words}", places=(), scope=scope)
 
 
 def _row(claim: Claim, at: int, passages: tuple[Passage, ...], cites: Sequence[int]) -> Row | Failure:

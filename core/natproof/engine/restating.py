@@ -31,7 +31,7 @@ class Restatement:
 
     def __init__(self, row: Row, analyzer: Analyzer) -> None:
         self._claim = row.claim
-        self.statements = statements_of(row.claim, analyzer, row.question, row.evidence)
+        self.statements = statements_of(row.claim, analyzer, row.question, row.evidence, row.scope)
         self._stated = [(each, each.wording) for each in self.statements if each.wording]
         self._as_written = all(
             not (each.framing or each.context or each.skipped) and each.unit.whole == row.claim
@@ -45,14 +45,10 @@ class Restatement:
             sentence.context = tuple(
                 Context(kind, Sentence(text, 0, len(text), analyzer)) for kind, text in above
             )
-        asked = (
-            [Scope("question", row.question)]
-            if any(each.answers for each in self.statements) and row.question
-            else []
-        )
-        self.scope = tuple(
-            dict.fromkeys([*asked, *row.scope, *(s for each in self.statements for s in each.scope)])
-        )
+        scopes = [*row.scope, *(scope for each in self.statements for scope in each.scope)]
+        if row.question and any(each.answers for each in self.statements):
+            scopes.insert(0, Scope("question", row.question))
+        self.scope = tuple(dict.fromkeys(scopes))
 
     def _linked(self, analyzer: Analyzer) -> list[Sentence]:
         """As the sentences of one text, so that a pronoun can reach an earlier one."""
@@ -97,8 +93,7 @@ class Restatement:
         for (statement, wording), sentence, proof in zip(self._stated, self.sentences, proofs, strict=True):
             check(" " * sentence.start + sentence.text, proof.mutations)
             moved.append(self._restated(proof, statement, wording, sentence.start))
-            unit = self._span(statement.unit, statement.unit.start, statement.unit.end)
-            extents.append(Sentence(self._claim, unit.start, unit.end, sentence.analyzer))
+            extents.append(Sentence(self._claim, *statement.extent, sentence.analyzer))
         joined = conjoin(extents, moved)
         return replace(joined, mutations=self._with_framing(_apart(joined.mutations)))
 

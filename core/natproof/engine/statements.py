@@ -64,9 +64,17 @@ class Statement:
 
 
 def statements_of(
-    text: str, analyzer: Analyzer, question: str | None = None, evidence: Sequence[Passage] = ()
+    text: str,
+    analyzer: Analyzer,
+    question: str | None = None,
+    evidence: Sequence[Passage] = (),
+    scope: Sequence[Scope] = (),
 ) -> list[Statement]:
-    """In order. Words that the evidence has too are no framing: "I think so" may be what somebody said."""
+    """In order. Words that the evidence has too are no framing: "I think so" may be what somebody said.
+
+    Under a question that is only in the text's `scope`, a yes or no stays as it stands.
+    """
+    kept = ("yes", "no") if not question and any(each.kind == "question" for each in scope) else ()
     asked = Sentence(question, 0, len(question), analyzer) if question else None
     thoughts = found.end() if (found := "</think" in text and _THOUGHTS.match(text)) else 0
     units = _units("\n" * thoughts + text[thoughts:], analyzer)
@@ -82,7 +90,7 @@ def statements_of(
         part = replace(unit, kind="heading") if unit in over else unit
         # A sentence over the limit will be refused as a claim, and is not worth analysing first.
         framed = extras_of(analyzer).framing(part) if len(unit.text) <= MAX_CLAIM_CHARS else ()
-        framing = [each for each in framed if not _is_quoted(each, unit, evidence)]
+        framing = [each for each in framed if each.kind not in kept and not _is_quoted(each, unit, evidence)]
         for statement in _statements(unit, framing, text):
             read.append((unit, statement))
             answered = answered or bool(statement.wording and not statement.context and unit not in over)
@@ -99,22 +107,15 @@ def statements_of(
 
 def _placed(statements: Sequence[Statement], text: str) -> Iterator[Statement]:
     """Each with the marks of a code span or a link that it starts or ends in."""
-    done = 0
-    for statement, following in zip(
-        statements, [*(s.unit.start for s in statements[1:]), len(text)], strict=False
-    ):
-        span = written_span(statement.unit.span(), statement.unit.whole, text)
-        marks = [
-            m.span()
-            for m in MARKUP.finditer(text, done, following)
-            if m.end() > span.start and m.start() < span.end
-        ]
-        edges = [
-            span.start,
-            span.end,
-            *(edge for mark in marks if statement.unit.kind != CODE for edge in mark),
-        ]
-        start, done = max(done, min(edges)), min(max(edges), max(following, statement.unit.end))
+    done, limits = 0, [*(each.unit.start for each in statements[1:]), len(text)]
+    for statement, limit in zip(statements, limits, strict=False):
+        unit = statement.unit
+        span = written_span(unit.span(), unit.whole, text)
+        start, end = span.start, span.end
+        for mark in MARKUP.finditer(text, done, limit) if unit.kind != CODE else ():
+            if mark.start() < span.end and span.start < mark.end():
+                start, end = min(start, mark.start()), max(end, mark.end())
+        start, done = max(done, start), min(end, max(limit, unit.end))
         yield replace(statement, extent=(start, done))
 
 
@@ -149,10 +150,10 @@ def _scoped(statements: Sequence[Statement], text: str, question: Sentence | Non
             each for each in unit.context if each.kind in _SCOPES and each.sentence is not question
         ] + label
         scope = [
-            Scope(each.kind, Wording.of(each.sentence, text).text)
+            Scope(each.kind, words)
             for each in above
             if each not in statement.context and len(each.sentence.text) <= _LONGEST_SCOPE
-            if extras_of(unit.analyzer).restricts(each.sentence)
+            if (words := extras_of(unit.analyzer).restriction(each.sentence))
         ]
         if asking and not statement.answers:
             scope.insert(0, Scope("question", asking))

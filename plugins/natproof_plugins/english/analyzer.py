@@ -13,7 +13,7 @@ from natproof_plugins.english import cues
 from natproof_plugins.english.affirmation import affirm
 from natproof_plugins.english.chunks import chunk
 from natproof_plugins.english.conversation import calls_needed, reports_user, standalone
-from natproof_plugins.english.fragments import complete, restricts
+from natproof_plugins.english.fragments import complete, restriction
 from natproof_plugins.english.framing import framing
 from natproof_plugins.english.governors import govern
 from natproof_plugins.english.language import unreadable
@@ -101,7 +101,7 @@ class English(Cues):
     standalone = staticmethod(standalone)
     reports_user = staticmethod(reports_user)
     calls_needed = staticmethod(calls_needed)
-    restricts = staticmethod(restricts)
+    restriction = staticmethod(restriction)
 
     def __init__(self, location: str | None = None) -> None:
         super().__init__(location)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from natproof import AnalyzerExtras, Completion, Sentence, Span, Token
+from natproof import AnalyzerExtras, Completion, Sentence, Span
 from natproof.toolkit import find_words, words
 from natproof_plugins.english.clauses import (
     is_clause,
@@ -29,6 +29,7 @@ _CLOSING = re.compile(r"(?:[,;]\s+(?:and|or))?[\s.,;:!]*$")
 _FIELD = re.compile(r"[^:]{1,60}: (?=\S)")
 _CLOSING_REACH = 12
 _FEW_TOKENS = 6
+_INTRODUCING = ("it introduces what follows", "small talk", "a question")
 
 
 def complete(sentence: Sentence) -> Completion | None:
@@ -40,37 +41,26 @@ def complete(sentence: Sentence) -> Completion | None:
     return _item(sentence) or (_answer(sentence, context["question"]) if "question" in context else None)
 
 
-def restricts(scope: Sentence) -> bool:
-    text = _subject(scope)
+def restriction(scope: Sentence) -> str:
+    """What it is about: "the plans" of "Sure! Here are the plans, as follows:"."""
+    text = _bare(scope)
+    text = pattern("heading.trailer").sub("", text[opener.end() :] if (opener := _opener(text)) else text)
     idle = pattern("heading.empty").fullmatch(text) or pattern("label.empty").fullmatch(text)
-    return not idle and not talk_words().issuperset(words(text))
-
-
-def _subject(lead_in: Sentence) -> str:
-    """What it is about: "the plans" of "Here are the plans, as follows:"."""
-    text = _bare(lead_in)
-    return pattern("heading.trailer").sub("", text[opener.end() :] if (opener := _opener(text)) else text)
+    return "" if idle or talk_words().issuperset(words(text)) else text
 
 
 def _item(item: Sentence) -> Completion | None:
     """With the nearest lead-in that says anything or, for an item of a list, the nearest heading."""
     kinds = ("lead-in", "heading") if item.kind == "item" else ("lead-in",)
-    above = [each.sentence for each in item.context if each.kind in kinds]
-    for unit in reversed(above):
-        text, opener = _subject(unit), _opener(unit.text)
-        if not restricts(unit) or pattern("heading.manner").match(text):
-            continue
-        used: Sequence[Sentence] = [unit]
-        # A lead-in may itself be an item: "Side effects:" over "Rare" over "Fever".
-        if unit.kind == "item" and (
-            outer := _item(inner := replace(unit, whole=text, start=0, end=len(text)))
-        ):
-            used, over = [unit, *outer.used], _bare(outer.used[0])
-            kind_of = not _has_noun(inner) and len(outer.used) == 1 and not is_open(sentence_of(over, unit))
-            said = "".join(part if isinstance(part, str) else part.text for part in outer.parts[:-1])
-            text = f"{text} {_lowered(over)}" if kind_of else said
-        parts = _under(sentence_of(text + ":", item), item, only_heads=bool(opener))
-        return _statement(parts, *used) if parts else None
+    for unit in reversed([each.sentence for each in item.context if each.kind in kinds]):
+        if text := restriction(unit):
+            used = [unit]
+            # A lead-in may itself be an item: "Side effects:" over "Rare" over "Fever".
+            if unit.kind == "item" and (outer := _item(replace(unit, whole=text, start=0, end=len(text)))):
+                used += outer.used
+                text = "".join(part if isinstance(part, str) else part.text for part in outer.parts[:-1])
+            parts = _under(sentence_of(text + ":", item), item, only_heads=bool(_opener(_bare(unit))))
+            return _statement(parts, *used) if parts else None
     return None
 
 
@@ -79,50 +69,18 @@ def _opener(lead_in: str) -> re.Match[str] | None:
 
 
 def _under(lead_in: Sentence, item: Sentence, only_heads: bool) -> Parts:
-    """Nothing if the item needs no lead-in."""
-    lead, words = lead_in.text[:-1], _words(item, lower=True)
-    sentential, following = _is_sentential(item), _following(lead_in)
+    """Their words as they stand. Nothing if the item is a sentence, which has the lead-in as its scope."""
+    lead, sentential = lead_in.text[:-1], _is_sentential(item)
     denied = pattern("label.denying").search(lead)
-    opening = lead_in.tokens[0].pos
-    if asking := pattern("heading.asking").match(lead):
-        frame = answer_frame(sentence_of("What is" + lead[asking.end() :] + "?", item), item)
-        if not asking[0].endswith("s"):
-            frame = answer_frame(sentence_of(f"Tell me {lead}.", item), item)
-        if frame and not sentential and not is_predicate(item):
-            return [frame.before, words if frame.before else _words(item), frame.after]
-    elif is_open(lead_in) and not only_heads:
+    if is_open(lead_in) and not only_heads:
         listed = sentential and not denied and pattern("heading.listing").search(lead)
-        return () if listed else [lead, ": " if _FIELD.match(item.text) else " ", words]
-    scopes = opening == "SCONJ" or (opening == "ADP" and not is_clause(lead_in))
-    if scopes and not following and "," not in lead and lead_in.tokens[0].norm != "to":
-        return [lead, ", " if sentential else ": ", words]
-    if sentential:
-        return [lead, ": ", _words(item)] if denied else ()
-    if _FIELD.match(item.text):
-        return [lead, ": ", _words(item)]
-    if following and not pattern("heading.beside").search(lead):
-        return [lead[: following[0]], words, lead[following[1] :]]
-    whole = is_clause(lead_in) and not only_heads
-    if is_predicate(item):
-        agrees = not (_is_plural(lead_in) and item.tokens[0].tag == "VBZ")
-        return [lead, " " if agrees and not whole else ": ", words]
-    if whole:
-        return [lead, ", including ", words]
-    if len(lead.split()) == 1 and is_mostly_verb(verb := lead_in.tokens[0]) and not _is_participle(verb):
-        return [lead, " ", words]  # "Avoid:", "Requires:"
-    if not _has_noun(lead_in):
-        return [_words(item), " are " if _is_plural(item) else " is ", _lowered(lead)]
-    # An item that seems to be a noun phrase may be a clause whose verb was mistagged.
-    verbal = any(map(_is_participle, item.tokens if item.text.endswith(".") else item.tokens[:1]))
-    verbal = verbal or (
-        len(item.tokens) > 2 and item.tokens[1].pos == "ADP" and is_mostly_verb(item.tokens[0])
-    )
-    members = _is_plural(lead_in) and not verbal and item.tokens[0].pos != "ADP"
-    return [lead, " include " if members else ": ", words]
-
-
-def _is_participle(token: Token) -> bool:
-    return token.tag in ("VBN", "VBD") or (token.norm.endswith(("ed", "ing")) and is_mostly_verb(token))
+        return () if listed else [lead, ": " if _FIELD.match(item.text) else " ", _words(item, lower=True)]
+    if sentential and lead_in.tokens[0].pos == "SCONJ":
+        return [lead, ", ", _words(item, lower=True)]
+    following = _following(lead_in)
+    if following and not (sentential or _FIELD.match(item.text) or pattern("heading.beside").search(lead)):
+        return [lead[: following[0]], _words(item, lower=True), lead[following[1] :]]
+    return [lead, ": ", _words(item)] if denied or not sentential else ()
 
 
 def _is_sentential(item: Sentence) -> bool:
@@ -140,10 +98,6 @@ def _is_sentential(item: Sentence) -> bool:
     return is_clause(item) or is_command(item) or past
 
 
-def _has_noun(phrase: Sentence) -> bool:
-    return any(token.pos in ("NOUN", "PROPN", "PRON") for token in phrase.tokens)
-
-
 def _following(lead_in: Sentence) -> tuple[int, int] | None:
     """The offsets of a phrase such as "the following platforms"."""
     if not (match := pattern("heading.following").search(lead_in.text)):
@@ -154,11 +108,6 @@ def _following(lead_in: Sentence) -> tuple[int, int] | None:
             break
         end = token.end
     return match.start(), end
-
-
-def _is_plural(phrase: Sentence) -> bool:
-    head = next((token for token in phrase.tokens if token.head < 0), phrase.tokens[0])
-    return head.tag in ("NNS", "NNPS")
 
 
 def _cell(cell: Sentence) -> Completion | None:
@@ -175,27 +124,14 @@ def _cell(cell: Sentence) -> Completion | None:
         thing, attribute = "", " ".join(map(_bare, rows))
     value, attribute = _words(cell), _lowered(attribute)
     answer = next((kind for kind in ("yes", "no") if pattern(f"cell.{kind}").fullmatch(value.text)), None)
+    phrase = sentence_of(attribute, cell).tokens
     if answer and thing:
-        quality = all(token.pos in ("ADJ", "VERB", "ADV") for token in sentence_of(attribute, cell).tokens)
+        quality = all(token.pos in ("ADJ", "VERB", "ADV") for token in phrase)
         verb = {"yes": ("has", "is"), "no": ("does not have", "is not")}[answer][quality]
         return _statement([thing, " ", replace(value, text=verb), " ", attribute], *rows, *columns)
-    measure = _measure(thing, sentence_of(attribute, cell), value) if thing else ()
-    said = measure or [f"The {attribute}", f" of {thing}" if thing else "", " is ", value]
-    return _statement(said, *rows, *columns)
-
-
-def _measure(thing: str, attribute: Sentence, value: Span) -> Parts:
-    """Under a head that is no noun for the value: "Oslo has 25 employees", "Oslo was founded in 1998"."""
-    if pattern("cell.event").fullmatch(attribute.text) and is_mostly_verb(attribute.tokens[0]):
-        if attribute.tokens[-1].pos == "ADP":
-            return [f"{thing} was {attribute.text} ", value]
-        if pattern("cell.year").fullmatch(value.text):
-            return [f"{thing} was {attribute.text} in ", value]
-        return [f"{thing}: {attribute.text} ", value]
-    counted = _is_plural(attribute) and all(token.text.isalpha() for token in attribute.tokens)
-    if counted and pattern("cell.count").fullmatch(value.text):
-        return [f"{thing} has ", value, f" {attribute.text}"]
-    return ()
+    if thing and phrase and phrase[-1].tag != "NN":  # "Employees" and "Opened" are no nouns for the value.
+        return _statement([f"{thing}: {attribute}: ", value], *rows, *columns)
+    return _statement([f"The {attribute}", f" of {thing}" if thing else "", " is ", value], *rows, *columns)
 
 
 def _answer(answer: Sentence, question: Sentence) -> Completion | None:
@@ -238,11 +174,11 @@ def _is_phrase(answer: Sentence) -> bool:
 
 
 def _bare(unit: Sentence) -> str:
-    """Without its framing and its colon. What "here are" introduces is kept, since it says what items are."""
+    """Without its framing and its colon. "To install it on Windows, follow these steps" is kept."""
     text = list(unit.text)
     for each in framing(replace(unit, kind="sentence")):
         start, end = each.start - unit.start, each.end - unit.start
-        if not _opener(unit.text[start:end]):
+        if each.kind != "label" and not (each.kind == "remark" and each.reason in _INTRODUCING):
             text[start:end] = " " * (end - start)
     return " ".join("".join(text).split()).strip(" ,;:.!") if unit.kind != "key" else unit.wording
 

@@ -47,6 +47,8 @@ def yes_statement(question: Sentence) -> str | None:
 def answer_frame(question: Sentence, answer: Sentence) -> Frame | None:
     """A question that cannot be turned round stays before a very short answer, which says nothing alone."""
     questions = _asked(question)
+    if pattern("question.twofold").search(" ".join(asked.text for asked, _ in questions)):
+        return None
     for asked, inverted in questions:
         if pattern("question.manner").match(asked.text) and not pattern("question.means").match(answer.text):
             continue
