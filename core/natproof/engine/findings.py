@@ -61,13 +61,15 @@ def findings_of(
 
 
 def _with_rest(reply: Claim, following: Sequence[Claim]) -> Claim | None:
-    """A yes or no as it stands, with the words that explain it, since the question may be put very loosely."""
+    """A yes or no as it stands, with the words that explain it, since a question may be put loosely."""
     if not reply.question or not following or following[0].span.start > reply.span.end + 1:
         return None
     rest = following[0]
     words = rest.wording if rest.span.text[0].isupper() else rest.wording[0].lower() + rest.wording[1:]
     scope = (Scope("question", reply.question), *(each for each in rest.scope if each.kind != "question"))
-    return rest._replace(span=reply.span, wording=f"{reply.wording.rstrip('.,!')}, {words}", places=(), scope=scope)
+    return rest._replace(
+        span=reply.span, wording=f"{reply.wording.rstrip('.,!')}, {words}", places=(), scope=scope
+    )
 
 
 def _row(claim: Claim, at: int, passages: tuple[Passage, ...], cites: Sequence[int]) -> Row | Failure:
