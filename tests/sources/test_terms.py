@@ -15,6 +15,7 @@ RELATIONS = {
     ("mtoc", "microtubule"): Relation(NatOp("|"), "no center"),
     ("polymer", "microtubule"): Relation(NatOp("<"), "a polymer"),
     ("withdraw", "phase out"): Relation(NatOp("="), "a synonym"),
+    ("painkiller", "zorbafen"): Relation(NatOp("<"), "a painkiller"),
     ("norway", "oslo"): Relation(NatOp("<"), "in Norway", places_only=True),
 }
 
@@ -46,6 +47,11 @@ def test_a_term_may_end_in_a_particle():
     assert related("They will withdraw it.", "They will phase out the drug.", Terms()) == [
         ("withdraw", "phase out")
     ]
+
+
+def test_an_unknown_word_after_a_name_is_no_part_of_it():
+    found = related("Ana received a painkiller.", "After the operation, nurses gave Ana zorbafen.", Pairs())
+    assert found == [("painkiller", "zorbafen")]
 
 
 def test_a_known_term_is_not_cut_even_where_nothing_relates_to_it():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from natproof import Answer, Fact, Sentence, Sources, Token
+from natproof import Answer, Fact, NatOp, Sentence, Sources, Token
 from natproof_plugins.lexicon import listed, table, word_list
 
 _LONGEST_TERM = 12
@@ -52,6 +52,13 @@ class Term(NamedTuple):
         if before[-1].norm in _EXCEPT_AFTER:
             return governing.isdisjoint(_EXCEPT_AFTER[before[-1].norm])
         return not governing.isdisjoint(_ONLY_AFTER.get(before[-1].norm, ()))
+
+    @property
+    def is_described(self) -> bool:
+        """Whether it is a subject, or what a subject is said to be."""
+        tokens = self.sentence.tokens
+        roles = {t.role for t in tokens if t.head >= 0 and tokens[t.head] is self.head}
+        return self.head.role.startswith("nsubj") or ("cop" in roles and "case" not in roles)
 
     def cuts(self, other: Term) -> bool:
         """Whether it has some of the other's words, but not all."""
@@ -110,7 +117,7 @@ def _candidates(sentence: Sentence, sources: Sources) -> list[Term]:
 
 def _runs(sentence: Sentence, longest: int) -> Iterator[Term]:
     """Names, and runs that cut no name and have a content word at each end, or end as "phase out" does."""
-    names = [Term(sentence, *name) for name in sentence.names]
+    names = [_capitalised(Term(sentence, *name)) for name in sentence.names]
     yield from names
     ends = [
         at
@@ -124,6 +131,13 @@ def _runs(sentence: Sentence, longest: int) -> Iterator[Term]:
             run = Term(sentence, first, last + 1)
             if last - first < longest and run not in names and not any(map(run.cuts, names)):
                 yield run
+
+
+def _capitalised(name: Term) -> Term:
+    """A tagger takes an unknown word after a name for more of it, as in "gave Ana zorbafen"."""
+    tokens = name.sentence.tokens
+    ends = (at + 1 for at in range(name.start, name.end) if not tokens[at].text.islower())
+    return name._replace(end=max(ends, default=name.end))
 
 
 def _longest_first(terms: Iterable[Term]) -> set[Term]:
@@ -142,9 +156,16 @@ def _ask(claim: Term, evidence: Term, sources: Sources) -> Answer | None:
     for phrases in dict.fromkeys([(claim.text, evidence.text), lemmas]):
         answer = sources.relate_named(*phrases, places=True)
         if answer and answer.places_only and not (claim.is_place and evidence.is_place):
-            answer = sources.relate_named(*phrases)
+            answer = sources.relate_named(*phrases) or _part_for_whole(claim, evidence, answer)
         if answer:
             return answer
+    return None
+
+
+def _part_for_whole(claim: Term, evidence: Term, answer: Answer) -> Answer | None:
+    """A part is not its whole, and has its own size. As an object it may still do: "visited Oslo"."""
+    if claim.is_described and evidence.is_described:
+        return answer._replace(op=NatOp.INDEPENDENT, reason=f"{answer.reason}, which holds of places only")
     return None
 
 

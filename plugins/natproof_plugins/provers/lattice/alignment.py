@@ -13,10 +13,10 @@ from natproof import Answer, NatOp, Polarity, Sentence, Sources
 from natproof.toolkit import words
 from natproof_plugins.lexicon import same_text
 from natproof_plugins.models.encoder import Floats
-from natproof_plugins.provers.lattice.facts import Fact
+from natproof_plugins.provers.lattice.facts import TermFact, relate_words, uncut_phrases
 from natproof_plugins.provers.lattice.links import Links
 from natproof_plugins.provers.lattice.packing import labels_of
-from natproof_plugins.provers.lattice.phrases import Phrase, is_content, phrases_of, unbreakable
+from natproof_plugins.provers.lattice.phrases import Phrase, is_content, unbreakable
 
 LONGEST_SPAN = 10
 _MOST_JOINED = 3
@@ -45,7 +45,7 @@ class Pairing:
     weakest: float
     answer: Answer | None = None
     whole: bool = False
-    fact: Fact | None = None
+    fact: TermFact | None = None
 
     @cached_property
     def exact_match(self) -> bool:
@@ -102,11 +102,11 @@ class Aligner:
     """`contradiction_logits` says how strongly the encoder reads a denial at each evidence token."""
 
     def __init__(
-        self, links: Links, sources: Sources, facts: Sequence[Fact], contradiction_logits: Floats
+        self, links: Links, sources: Sources, facts: Sequence[TermFact], contradiction_logits: Floats
     ) -> None:
         self.links, self._sources, self._facts = links, sources, facts
         self._claim, self._evidence = links.claim.sentences[0], links.evidence
-        self._phrases = {sentence: phrases_of(sentence) for sentence in self._evidence.sentences}
+        self._phrases = {each: uncut_phrases(each, sources, facts) for each in self._evidence.sentences}
         self._spans = [span for phrases in self._phrases.values() for span in _spans(phrases)]
         self._joined = np.array([span not in self._phrases[span.sentence] for span in self._spans])
         self._members = np.zeros((len(self._spans), len(self._evidence.tokens)), bool)
@@ -138,7 +138,7 @@ class Aligner:
         """The claim's phrases, with those joined that mean nothing apart."""
         found: list[Phrase] = []
         joined = False
-        for phrase in phrases_of(self._claim):
+        for phrase in uncut_phrases(self._claim, self._sources, self._facts):
             if found and self._is_one_title(found[-1].through(phrase)):
                 found[-1] = found[-1].through(phrase)
             else:
@@ -300,7 +300,7 @@ class Aligner:
                 filter(None, answers), key=lambda answer: answer.op not in "=<", default=None
             )
         if pairing.answer is None and mine.head.lemma != theirs.head.lemma:
-            pairing.answer = self._sources.relate(mine.head.text, theirs.head.text)
+            pairing.answer = relate_words(self._sources, mine.head, theirs.head)
 
 
 def _spans(phrases: Sequence[Phrase]) -> Iterator[Phrase]:

@@ -31,7 +31,7 @@ def computed_stance(steps: Sequence[Mutation]) -> Stance | None:
 def can_support(found: Counterparts, reading: Reading) -> bool:
     pairing = found.nearest
     phrase, fact, known = pairing.claim, pairing.fact, pairing.source_natop
-    if fact and fact.answer.binding and not pairing.negation_differs:
+    if fact and fact.answer.binding:
         return fact.supports
     if phrase.words == pairing.evidence.words:
         # "<5 mg" and ">5 mg" differ in a sign, and "MW" and "mW" in a letter's case.
@@ -43,8 +43,8 @@ def can_support(found: Counterparts, reading: Reading) -> bool:
 
 def can_contradict(found: Counterparts) -> bool:
     rival = found.rival
-    if rival and rival.fact and rival.fact.answer.binding and not rival.negation_differs:
-        return stance_of(rival.fact.op) is Stance.CONTRADICTS
+    if rival and rival.fact and rival.fact.answer.binding:
+        return rival.fact.refutes
     return not (rival and _is_a_kind(rival))
 
 

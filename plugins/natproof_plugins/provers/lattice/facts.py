@@ -6,82 +6,168 @@ with the claim's term in place of its own.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
-from natproof import Answer, NatOp, Problem, Sentence
-from natproof_plugins.provers.lattice.phrases import Phrase, is_content, phrases_of
+from natproof import Answer, Fact, Mutation, NatOp, Polarity, Problem, Sentence, Sources, Token
+from natproof_plugins.lexicon import same_text, word_list
+from natproof_plugins.provers.lattice.phrases import Phrase, phrases_of
 from natproof_plugins.provers.lattice.wording import Swap
+from natproof_plugins.provers.terms import known_terms, related_terms
 
-_LONGEST_TERM = 5
 _TRUSTED = 0.8
+_DETERMINING = ("det", "nummod", "nmod:poss")
 
 
-class Fact(NamedTuple):
-    """`op` is the answer's operator, projected through what stands over the evidence phrase."""
+class TermFact(NamedTuple):
+    """A source's answer about a term of the claim and a term of the evidence."""
 
     claim: Phrase
     evidence: Phrase
     answer: Answer
-    op: NatOp
 
     @property
-    def supports(self) -> bool:
-        return self.op in (NatOp.EQUIVALENT, NatOp.SPECIFIC)
+    def op(self) -> NatOp:
+        """The answer's operator, projected through what stands over the evidence's term."""
+        return self.evidence.head.projection(self.answer.op)
+
+    @property
+    def replaces(self) -> bool:
+        """Whether the evidence stays true with the claim's term in place of its own."""
+        return self.op in "=<"
 
     @property
     def excludes(self) -> bool:
         """Two things that exclude each other can both be owned, but nothing can be both."""
         head, tokens = self.evidence.head, self.evidence.sentence.tokens
-        predicated = any(t.role == "cop" and tokens[t.head] is head for t in tokens) or head.role == "appos"
-        return self.op in (NatOp.NEGATION, NatOp.ALTERNATION) and (predicated or head.pos in ("VERB", "ADJ"))
+        copular = any(t.role == "cop" and tokens[t.head] is head for t in tokens)
+        placed = any(t.role == "case" and tokens[t.head] is head for t in tokens)
+        predicated = (copular and not placed) or head.role == "appos" or head.pos in ("VERB", "ADJ")
+        return self.op in "!|" and predicated
+
+    @property
+    def supports(self) -> bool:
+        """The claim's own negation or quantifier must allow it too, since the evidence's may have been missed."""
+        head = self.claim.head
+        if self.excludes:
+            return head.polarity is Polarity.DOWN
+        if self.answer.op is NatOp.SPECIFIC and _is_generic(self.claim):
+            return False
+        return self.replaces and (head.polarity is Polarity.UP or head.projection(self.answer.op) in "=<")
+
+    @property
+    def refutes(self) -> bool:
+        """Whether it allows a refutation. "No dogs" is refuted by "a poodle", but not "no poodles" by "a dog"."""
+        return self.replaces or self.excludes or self.answer.op in "!|"
 
 
-def find_facts(problem: Problem, window: Sequence[Sentence]) -> list[Fact]:
-    """Trusted answers about a term of the claim and one of the window, with no two on the same claim word."""
-    if not problem.sources.any_named:
-        return []
-    cited = [term for sentence in window for term in _terms(sentence)]
-    said = {tuple(term.words) for term in cited}
-    found = []
-    for mine in _terms(problem.claim):
-        for theirs in cited if tuple(mine.words) not in said else ():
-            answer = problem.sources.relate_named(mine.span.text, theirs.span.text)
-            if answer is None and mine.end - mine.start == theirs.end - theirs.start == 1:
-                lemmas = mine.head.lemma, theirs.head.lemma
-                if lemmas != (mine.span.text, theirs.span.text):
-                    answer = problem.sources.relate_named(*lemmas)
-            if answer and answer.confidence >= _TRUSTED:
-                found.append(Fact(mine, theirs, answer, _project(answer.op, theirs)))
-    found.sort(
-        key=lambda f: (not f.supports, -len(f.claim.words), -len(f.evidence.words), -f.answer.confidence)
-    )
-    kept: list[Fact] = []
+def find_facts(problem: Problem, window: Sequence[Sentence]) -> list[TermFact]:
+    """Trusted answers about a term of the claim that a sentence lacks, with one for each evidence term."""
+    found = [
+        TermFact(Phrase(*pair.claim), Phrase(*pair.evidence), pair.answer)
+        for sentence in window
+        for pair in related_terms(problem.claim, sentence, problem.sources)
+        if pair.answer.confidence >= _TRUSTED and not _has(sentence, Phrase(*pair.claim))
+    ]
+    # That two terms exclude each other says nothing, unless one stands where the other does.
+    matched = {f.claim for f in found if f.replaces}
+    found = [
+        f
+        for f in found
+        if f.answer.op not in "!|" or f.excludes or (_has_same_role(f) and f.claim not in matched)
+    ]
+    found.sort(key=lambda f: (f.op is not NatOp.EQUIVALENT, not f.replaces, not _has_same_role(f)))
+    kept: list[TermFact] = []
     for fact in found:
-        if all(fact.claim.end <= other.claim.start or other.claim.end <= fact.claim.start for other in kept):
+        if not any(fact.evidence.overlaps(other.evidence) for other in kept):
             kept.append(fact)
     return kept
 
 
-def swaps_for(facts: Sequence[Fact], sentence: Sentence) -> list[Swap]:
+def relate_words(sources: Sources, claim: Token, evidence: Token) -> Answer | None:
+    """A word may be only part of a term, so a certain answer counts only as one of the facts about terms."""
+    certain = any(answer.binding for answer in sources.ask(claim.text, evidence.text))
+    return None if certain else sources.relate(claim.text, evidence.text)
+
+
+def swaps_for(facts: Sequence[TermFact], sentence: Sentence) -> list[Swap]:
     swaps = []
     for fact in facts:
-        if fact.evidence.sentence is sentence and (fact.supports or fact.excludes):
-            term, span = fact.claim.span.text, fact.evidence.span
-            if fact.excludes:
-                term = f"not {term}"
-            if span.text.casefold() in fact.claim.sentence.text.casefold():
-                term = f"{span.text}, which is {term},"
+        if fact.evidence.sentence is sentence and (fact.replaces or fact.excludes):
+            span, term = fact.evidence.span, fact.claim.span.text
+            if _has(fact.claim.sentence, fact.evidence):
+                term = f"{span.text}, which is {'not ' * fact.excludes}{_with_article(fact.claim).span.text},"
+            elif fact.excludes:
+                span, term = _with_article(fact.evidence).span, f"not {_with_article(fact.claim).span.text}"
+            elif fact.claim.head.pos == "NOUN" and fact.evidence.head.pos == "PROPN":
+                span, term = _with_article(fact.evidence).span, _with_article(fact.claim).span.text
             swaps.append(Swap(span.start, span.end, term))
     return swaps
 
 
-def _project(op: NatOp, phrase: Phrase) -> NatOp:
-    return phrase.head.projection(op) if phrase.head.governors else op
+def uncut_phrases(sentence: Sentence, sources: Sources, facts: Sequence[TermFact]) -> list[Phrase]:
+    """The sentence's phrases, joined where a term of several words runs from one into the next."""
+    terms = [Phrase(*term) for term in known_terms(sentence, sources)]
+    terms += (term for fact in facts for term in (fact.claim, fact.evidence))
+    phrases = phrases_of(sentence)
+    found = phrases[:1]
+    for left, right in pairwise(phrases):
+        joined = any(term.overlaps(left) and term.overlaps(right) for term in terms)
+        found.append(found.pop().through(right) if joined else right)
+    return found
 
 
-def _terms(sentence: Sentence) -> Iterator[Phrase]:
-    """Whole phrases, and runs of words that begin and end with a content word."""
-    content = [at for at, token in enumerate(sentence.tokens) if is_content(token)]
-    runs = [Phrase(sentence, a, b + 1) for a in content for b in content if 0 <= b - a < _LONGEST_TERM]
-    return iter(dict.fromkeys([*runs, *phrases_of(sentence)]))
+def credited(step: Mutation, facts: Sequence[TermFact]) -> Mutation:
+    """A step of the model's that rests on a fact names its source, and cites the evidence's term."""
+    mine, cited = step.claim, step.evidence
+    for fact in facts:
+        sentence, term = fact.evidence.sentence, fact.evidence.span
+        if not (mine and cited and mine.start <= fact.claim.span.start < mine.end):
+            continue
+        in_one_text = (cited.passage, cited.field) == (term.passage, term.field)
+        if (fact.replaces or fact.excludes) and in_one_text and sentence.start <= cited.start < sentence.end:
+            start, end = min(cited.start, term.start), max(cited.end, term.end)
+            cited = replace(cited, start=start, end=end, text=sentence.whole[start:end])
+            reason = fact.answer.reason if step.op in "=<" else f"{fact.answer.reason}; {step.reason}"
+            return replace(step, evidence=cited, source=fact.answer.source, reason=reason)
+    return step
+
+
+def facts_used(facts: Sequence[TermFact], sources: Sources, steps: Sequence[Mutation]) -> list[Fact]:
+    """What a named source told the model, and what any source vouches for in a step."""
+    used = [fact.answer.fact(fact.claim.span.text, fact.evidence.span.text) for fact in facts]
+    for (claim, evidence), answer in sources.believed.items():
+        vouches = any(
+            step.source == answer.source
+            and step.claim
+            and claim in step.claim.text
+            and answer.reason in step.reason
+            for step in steps
+        )
+        told = any((fact.source, fact.reason) == (answer.source, answer.reason) for fact in used)
+        if (answer.named or vouches) and not told and not same_text(claim, evidence):
+            used.append(answer.fact(claim, evidence))
+    return used
+
+
+def _has(sentence: Sentence, term: Phrase) -> bool:
+    wanted, lemmas = ([(t.lemma or t.norm).lower() for t in each.tokens] for each in (term, sentence))
+    return any(lemmas[at : at + len(wanted)] == wanted for at in range(len(lemmas)))
+
+
+def _is_generic(term: Phrase) -> bool:
+    """Whether it is a bare plural that speaks of a whole kind: "Dogs shed" does not follow from "Pugs shed"."""
+    head, tokens = term.head, term.sentence.tokens
+    determined = any(t.head == term.head_index and t.role in _DETERMINING for t in tokens)
+    return head.tag == "NNS" and head.role == "nsubj" and tokens[head.head].tag == "VBP" and not determined
+
+
+def _has_same_role(fact: TermFact) -> bool:
+    return fact.claim.head.role == fact.evidence.head.role
+
+
+def _with_article(term: Phrase) -> Phrase:
+    has_one = term.start > 0 and term.sentence.tokens[term.start - 1].norm in word_list("articles")
+    return Phrase(term.sentence, term.start - has_one, term.end)

@@ -13,6 +13,7 @@ from natproof import NatOp, Polarity, Problem
 from natproof.toolkit import extras_of
 from natproof_plugins.models.encoder import Floats
 from natproof_plugins.provers.lattice.alignment import Aligner, Counterparts, denies
+from natproof_plugins.provers.lattice.facts import relate_words
 from natproof_plugins.provers.lattice.links import Links
 from natproof_plugins.provers.lattice.phrases import is_asserted, is_content, is_word
 from natproof_plugins.provers.lattice.vectors import JUDGING_LAYERS, LINKED_LAYER
@@ -126,7 +127,7 @@ def _of_token(problem: Problem, links: Links, at: int, logits: Classified) -> Na
     content, read = is_content(token), bool(same[at].any())
     terms = extras_of(problem.claim.analyzer).terms(token.text)
     anywhere = read or (bool(terms) and problem.vocabulary.issuperset(terms))
-    answer = problem.sources.relate(token.text, theirs.text) if content and not read else None
+    answer = relate_words(problem.sources, token, theirs) if content and not read else None
     head, above = int(links.claim.parents[at]), int(links.evidence.parents[linked])
     parent = int(links.best[head]) if head >= 0 else linked
     return {

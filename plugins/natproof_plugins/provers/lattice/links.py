@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from natproof import Token
 from natproof.toolkit import extras_of
 from natproof_plugins.models.encoder import Floats
-from natproof_plugins.provers.lattice.facts import Fact
+from natproof_plugins.provers.lattice.facts import TermFact
 from natproof_plugins.provers.lattice.phrases import is_content
 from natproof_plugins.provers.lattice.vectors import Side, cosines
 
@@ -30,7 +30,7 @@ def link_weights() -> dict[str, float]:
 class Links:
     """Every matrix is claim tokens × evidence tokens. `strength` is the probability of a link."""
 
-    def __init__(self, claim: Side, evidence: Side, facts: Sequence[Fact] = ()) -> None:
+    def __init__(self, claim: Side, evidence: Side, facts: Sequence[TermFact] = ()) -> None:
         self.claim, self.evidence = claim, evidence
         self.cosines = cosines(claim, evidence)
         terms = extras_of(claim.sentences[0].analyzer).terms
@@ -38,7 +38,7 @@ class Links:
             lambda t: (*terms(t.text),) or t.norm
         )
         for fact in facts:
-            if fact.supports and fact.evidence.sentence in evidence.firsts:
+            if fact.replaces and fact.evidence.sentence in evidence.firsts:
                 self.same[fact.claim.start : fact.claim.end, evidence.content(fact.evidence)] = True
         self.features = self._features()
         self.scores: Floats = sum(weight * self.features[name] for name, weight in link_weights().items())  # type: ignore[assignment]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from natproof import Problem, Sentence, Verdict
 from natproof_plugins.models.encoder import Encoded, Encoder
 from natproof_plugins.provers.lattice.alignment import Aligner, Counterparts
-from natproof_plugins.provers.lattice.facts import Fact, find_facts, swaps_for
+from natproof_plugins.provers.lattice.facts import TermFact, find_facts, swaps_for
 from natproof_plugins.provers.lattice.features import Classified, Inputs, inputs_of
 from natproof_plugins.provers.lattice.links import Links
 from natproof_plugins.provers.lattice.vectors import Side
@@ -20,7 +20,7 @@ class Request(NamedTuple):
     """What the encoder is asked to read."""
 
     problem: Problem
-    facts: Sequence[Fact]
+    facts: Sequence[TermFact]
     evidence: Wording
     claim: Wording
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from natproof import Candidate, Mutation, NatOp, Polarity, Proof, State, Verdict, best_routes
 from natproof_plugins.provers.lattice.citations import also_cited, denial_of, supporting
 from natproof_plugins.provers.lattice.constraints import Stance, stance_of
+from natproof_plugins.provers.lattice.facts import credited, facts_used
 from natproof_plugins.provers.lattice.judgement import Judgement
 from natproof_plugins.provers.lattice.steps import SOURCE, modelled, open_step, step
 
@@ -24,7 +25,10 @@ def proof_of(judgement: Judgement) -> Proof:
     steps = [each.item for each in routes[verdict].steps]
     if verdict is Verdict.SUPPORTS:
         steps += also_cited(judgement.reading.aligner, steps)
-    return Proof(steps, judgement.verdicts[verdict], judgement.support)
+    request = judgement.reading.request
+    steps = [credited(each, request.facts) if each.source == SOURCE else each for each in steps]
+    facts = facts_used(request.facts, request.problem.sources, steps)
+    return Proof(steps, judgement.verdicts[verdict], judgement.support, facts=facts)
 
 
 class _Steps:
