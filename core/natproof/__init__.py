@@ -21,6 +21,7 @@ from natproof.api.analysis import (
 )
 from natproof.api.errors import InputError, NatproofError, PluginError, UnavailableError
 from natproof.api.hooks import Register, hookimpl
+from natproof.api.parts import Aligner, Chunker, Judge, Judged, Pair
 from natproof.api.problem import Baseline, BatchProver, Problem, Progress, Prover, Retriever
 from natproof.api.quantities import Quantity
 from natproof.api.result import Failure, Result
@@ -52,6 +53,7 @@ from natproof.logic.search import Candidate, best_routes
 from natproof.render import notebook as _notebook  # noqa: F401
 
 __all__ = [
+    "Aligner",
     "Analysis",
     "Analyzer",
     "AnalyzerExtras",
@@ -60,6 +62,7 @@ __all__ = [
     "BatchProver",
     "Candidate",
     "Chunk",
+    "Chunker",
     "Claimed",
     "Completion",
     "Computed",
@@ -73,12 +76,15 @@ __all__ = [
     "Function",
     "Governor",
     "InputError",
+    "Judge",
+    "Judged",
     "Mutation",
     "Name",
     "NatOp",
     "NatproofError",
     "Operand",
     "Origin",
+    "Pair",
     "Passage",
     "PluginError",
     "Polarity",

@@ -9,7 +9,7 @@ from natproof.api.errors import missing_extra
 from natproof.api.models import note_model
 from natproof.api.places import anchor_at
 from natproof.api.quantities import Interval, Measure, Written
-from natproof.engine.conjunction import end_state
+from natproof.engine.conjunction import end_state, support_of
 from natproof.engine.shared import engine_for
 from natproof.evidence.blocks import with_superscripts
 from natproof.evidence.documents import documents_in, read_file, read_found
@@ -28,7 +28,7 @@ from natproof.formats.printable import printable
 from natproof.formats.results import read_results
 from natproof.inputs.layouts import layout_of
 from natproof.inputs.rows import Row, read_evidence, read_label, row_id
-from natproof.loading.assembly import DEFAULT_SOURCES, load_analyzer
+from natproof.loading.assembly import DEFAULT_SOURCES, load_analyzer, load_plugin
 from natproof.logic.arithmetic import FUNCTIONS, date_value, numbers_in
 from natproof.logic.inference import consistent, follows
 from natproof.logic.natop import DOWNWARD, OPAQUE, TRANSPARENT
@@ -134,6 +134,7 @@ __all__ = [
     "limits",
     "listing",
     "load_analyzer",
+    "load_plugin",
     "missing_extra",
     "name_of",
     "note_model",
@@ -164,6 +165,7 @@ __all__ = [
     "side_by_side",
     "splits_word",
     "suffix_of",
+    "support_of",
     "symbols",
     "unescape_brackets",
     "units_of",

@@ -20,6 +20,15 @@ def register_provers(register: Register) -> None:
     register("lattice", "natproof_plugins.provers.lattice:Lattice")
     register("hybrid", "natproof_plugins.provers.hybrid:Hybrid")
     register("seq2seq", "natproof_plugins.provers.seq2seq:Seq2Seq")
+    register("qa", "natproof_plugins.provers.qa:QA")
+
+
+@hookimpl
+def register_parts(register: Register) -> None:
+    register("chunker", "natproof_plugins.provers.qa.chunker:PhraseChunker")
+    register("aligner", "natproof_plugins.provers.qa.aligner:WordAligner")
+    register("judge", "natproof_plugins.provers.qa.judges:judge")
+    register("chat", "natproof_plugins.models.chat:ChatClient")
 
 
 @hookimpl

@@ -184,3 +184,9 @@ def test_bad_usage_writes_nothing(tmp_path, monkeypatch, options, message):
     done = CliRunner().invoke(main, ["annotate", "in.jsonl", *options.split()])
     assert (done.exit_code, message in done.stderr) == (2, True), done.output
     assert sorted(path.name for path in tmp_path.iterdir()) == ["bad.csv", "in.jsonl"]
+
+
+def test_the_aligner_reads_text_as_typed(embedder):
+    tokenize = embedder._tokenizer.tokenize
+    assert tokenize("10⁶") != tokenize("106")
+    assert "[SEP]" not in tokenize("a [SEP] b")

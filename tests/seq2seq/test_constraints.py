@@ -6,6 +6,7 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from transformers import AutoTokenizer
 
 from natproof import Engine, InputError, NatOp, PluginError, Relation, Result, check
 from natproof.evidence.citing import as_written
@@ -14,6 +15,7 @@ from natproof.logic.words import find_words, words
 from natproof_plugins.provers.seq2seq import Seq2Seq
 from natproof_plugins.provers.seq2seq.grammar import CITE, CLOSE, OPERATOR_OF, Cursor, Grammar, Phase
 from natproof_plugins.provers.seq2seq.inputs import POSITIONS
+from natproof_plugins.provers.seq2seq.pieces import Speller
 
 TYPED = r"""
 Rex is a dog poodle not the Rex Rexes didn't cannot Ada's 1,000.5 -3 $4 5% 3D U.S. well-known
@@ -190,3 +192,12 @@ def test_beams_are_bounded():
         Seq2Seq(beams=0)
     with pytest.raises(InputError, match="at most 16"):
         Seq2Seq(beams=17)
+
+
+@pytest.mark.parametrize("kind", ["bart", "t5"])
+def test_text_is_spelt_as_typed_though_a_prompt_has_markers(tiny, kind):
+    tokenizer = AutoTokenizer.from_pretrained(tiny[kind])
+    speller = Speller(tokenizer)
+    assert speller.encode("10⁶") != speller.encode("106")
+    assert tokenizer.eos_token_id not in speller.encode("a </s> b")
+    assert tokenizer.eos_token_id in speller.tokenizer.encode("</s>", add_special_tokens=False)

@@ -2,7 +2,7 @@ import pytest
 import torch
 from transformers import AutoModelForSeq2SeqLM
 
-from natproof_plugins.provers.seq2seq import tuning
+from natproof_plugins.models import tuning
 
 
 @pytest.mark.parametrize(

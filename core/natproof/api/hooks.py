@@ -27,6 +27,11 @@ def register_provers(register: Register) -> None:
 
 
 @hookspec
+def register_parts(register: Register) -> None:
+    """Register factories of what provers are built from: a `natproof.Chunker`, `Aligner` or `Judge`."""
+
+
+@hookspec
 def register_functions(register: Register) -> None:
     """Register factories of `natproof.Function`, with which the checker works computed steps out again."""
 

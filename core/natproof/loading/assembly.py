@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextvars import ContextVar
 from functools import cached_property, partial
 from typing import Any
 
@@ -19,6 +20,9 @@ from natproof.loading.settings import by_plugin
 DEFAULT_PROVER = "hybrid"
 DEFAULT_SOURCES = ("lexical", "quantities", "wordnet")
 
+# The run whose plugins are being made, so that one plugin can load another with that run's settings.
+_assembling: ContextVar[Assembly | None] = ContextVar("assembling", default=None)
+
 
 class Assembly:
     def __init__(self, registry: Registry, settings: Mapping[str, object]) -> None:
@@ -26,8 +30,9 @@ class Assembly:
         self._settings = by_plugin(settings)
         self._made: list[str] = []
         self._choices: list[str] = []
+        self._making: list[tuple[Kind, str]] = []
 
-    def make(self, kind: Kind, choice: object) -> tuple[str, Any]:
+    def make(self, kind: Kind, choice: object, /, **settings: object) -> tuple[str, Any]:
         """The bare name and the plugin, for `NAME[:LOCATION]` or an object that is one already."""
         if not isinstance(choice, str):
             name = type(choice).__name__.lower()
@@ -38,7 +43,15 @@ class Assembly:
         name, _ = split_spec(choice)
         self._made.append(name)
         self._choices.append(choice)
-        return name, self._registry.create(kind, choice, self._settings.get(name))
+        if (kind, name) in self._making:
+            raise InputError(f"{kind} {name!r} cannot be a part of itself; name another")
+        self._making.append((kind, name))
+        token = _assembling.set(self)
+        try:
+            return name, self._registry.create(kind, choice, settings | self._settings.get(name, {}))
+        finally:
+            _assembling.reset(token)
+            self._making.pop()
 
     def sources(self, named: Iterable[str | Source], without: Iterable[str]) -> tuple[Selected, ...]:
         """The named sources, then the defaults. Naming a default replaces it only if a location is given."""
@@ -71,6 +84,11 @@ class Assembly:
         """Refuse settings that no selected plugin received."""
         for name in self._settings.keys() - set(self._made):
             raise InputError(f"there are settings for {name!r}, but this run uses: {', '.join(self._made)}")
+
+
+def load_plugin(kind: Kind, spec: str, /, **settings: object) -> Any:
+    """The installed plugin that `NAME[:LOCATION]` selects. In a factory, it gets the run's settings too."""
+    return (_assembling.get() or Assembly(installed(), {})).make(kind, spec, **settings)[1]
 
 
 def load_analyzer(spec: str) -> Analyzer:

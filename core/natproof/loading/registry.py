@@ -21,11 +21,14 @@ from natproof.api.errors import PluginError, blame
 from natproof.loading.settings import arguments
 from natproof.logic.arithmetic import Compute
 
-Kind = Literal["source", "prover", "function", "analyzer", "retriever", "reader", "baseline", "command"]
+Kind = Literal[
+    "source", "prover", "part", "function", "analyzer", "retriever", "reader", "baseline", "command"
+]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 METHODS: dict[Kind, tuple[str, ...]] = {
     "source": ("relate",),
     "prover": ("prove",),
+    "part": (),
     "function": ("compute",),
     "analyzer": ("split", "analyze"),
     "retriever": ("retrieve",),

@@ -15,7 +15,7 @@ from natproof.toolkit import note_model
 _SHARD_INDEX = "model.safetensors.index.json"
 # Weights are read from safetensors alone: the older .bin files are pickles.
 _FILES = ["config.json", "generation_config.json", "*token*.json", "vocab.*", "merges.txt", "*.model"]
-_FILES += ["model*.safetensors", _SHARD_INDEX]
+_FILES += ["model*.safetensors", _SHARD_INDEX, "chat_template.jinja"]
 # Any of these sets of files makes a tokenizer, and so does a SentencePiece .model file.
 _TOKENIZERS = (["tokenizer.json"], ["vocab.txt"], ["vocab.json", "merges.txt"])
 _DAMAGED = "is cut off or damaged"

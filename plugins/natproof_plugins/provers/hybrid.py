@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from natproof import Problem, Proof
 from natproof_plugins.provers.lattice import Lattice
+from natproof_plugins.provers.second import HIGH, LOW, SecondOpinion
 from natproof_plugins.provers.symbolic import Symbolic
 
 CERTAIN = 0.95
@@ -14,7 +15,8 @@ CERTAIN = 0.95
 class Hybrid:
     """Rules of logic where they are sure, and a neural model for the rest.
 
-    `location`, `size`, `encoder` and `runtime` are the lattice's.
+    `location`, `size`, `encoder` and `runtime` are the lattice's. A `second` prover gets the claims whose
+    support is from `low` to `high`.
     """
 
     missing = staticmethod(Lattice.missing)
@@ -26,7 +28,11 @@ class Hybrid:
         size: str = "base",
         encoder: str | None = None,
         runtime: str = "auto",
+        second: str | None = None,
+        low: float = LOW,
+        high: float = HIGH,
     ) -> None:
+        self._second = SecondOpinion(second, low, high) if second else None
         self._symbolic = Symbolic()
         # Loaded now, so that a model which cannot be had stops the run instead of failing some of its rows.
         self._lattice = Lattice(location, size=size, encoder=encoder, runtime=runtime)
@@ -45,4 +51,5 @@ class Hybrid:
                     yield problem
 
         judged = iter(self._lattice.prove_batch(unsure()))
-        return [next(judged) if proof.confidence < CERTAIN else proof for proof in proofs]
+        proofs = [next(judged) if proof.confidence < CERTAIN else proof for proof in proofs]
+        return self._second.revise(problems, proofs) if self._second else proofs

@@ -11,6 +11,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from natproof import Sentence
 from natproof_plugins.models import pretrained
+from natproof_plugins.models.tokenizing import read_as_typed
 
 Vectors = NDArray[np.float32]
 
@@ -24,8 +25,9 @@ class Embedder:
         folder = pretrained.fetch(model)
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(
-                folder, trust_remote_code=False, add_prefix_space=True
+                folder, trust_remote_code=False, add_prefix_space=True, split_special_tokens=True
             )
+            read_as_typed(self._tokenizer.backend_tokenizer)
             config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
             if config.is_encoder_decoder:
                 raise ValueError("it is an encoder-decoder; name an encoder, such as BERT")

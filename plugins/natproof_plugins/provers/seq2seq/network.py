@@ -13,8 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from natproof import NatOp
-from natproof_plugins.models import pretrained
-from natproof_plugins.provers.seq2seq import tuning
+from natproof_plugins.models import pretrained, tuning
 from natproof_plugins.provers.seq2seq.grammar import CITE, CLOSE, DELETE, START, TOKEN_OF
 from natproof_plugins.provers.seq2seq.inputs import POSITIONS
 from natproof_plugins.provers.seq2seq.pieces import Speller

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
 from natproof import Sentence, Span
 from natproof.toolkit import BRACKET_ESCAPE, BRACKET_ESCAPES, find_words, splits_word, unescape_brackets
+from natproof_plugins.models.tokenizing import read_as_typed
 
 _UNIT = re.compile(rf"{BRACKET_ESCAPE.pattern}|n['’]t\b|['’]s\b|\w+?(?=n['’]t\b)|\w+|\S")
 _PLAIN = dict(BRACKET_ESCAPES)
@@ -69,12 +71,15 @@ class Speller:
     """Tokenises word by word, so that no token straddles two words, whatever the tokeniser."""
 
     def __init__(self, tokenizer: Any) -> None:
-        self.tokenizer = tokenizer
+        # A prompt's "</s>" is a marker, but in a user's text it is text.
+        self.tokenizer, self._as_typed = tokenizer, deepcopy(tokenizer.backend_tokenizer)
+        read_as_typed(self._as_typed)
+        self._as_typed.no_truncation()
+        self._as_typed.no_padding()
         self._word = lru_cache(maxsize=1 << 16)(self._spell)
 
     def encode(self, text: str) -> list[int]:
-        # "</s>" in a user's text is text.
-        return list(self.tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True))
+        return list(self._as_typed.encode(text, add_special_tokens=False).ids)
 
     def strip(self, sentence: Sentence) -> Strip:
         strip = Strip(sentence)

@@ -13,8 +13,8 @@ import torch
 
 from natproof import InputError, Progress
 from natproof.toolkit import end_state, replacing
-from natproof_plugins.models import pretrained
-from natproof_plugins.provers.seq2seq import checkpoint, tuning
+from natproof_plugins.models import pretrained, tuning
+from natproof_plugins.provers.seq2seq import checkpoint
 from natproof_plugins.provers.seq2seq.checkpoint import Design
 from natproof_plugins.provers.seq2seq.decoding import decode
 from natproof_plugins.provers.seq2seq.examples import Example, read_examples
