@@ -193,8 +193,8 @@ def _crossing(sentence: Sentence, cut: int) -> set[tuple[str, str]]:
 
 
 def _scope(sentence: Sentence) -> list[Sentence]:
-    restricts = extras_of(sentence.analyzer).restricts
-    return [each.sentence for each in sentence.context if restricts(each.sentence)]
+    restriction = extras_of(sentence.analyzer).restriction
+    return [each.sentence for each in sentence.context if restriction(each.sentence)]
 
 
 def _headings(unit: Sentence) -> list[Sentence]:
