@@ -49,7 +49,7 @@ class TermFact(NamedTuple):
 
     @property
     def supports(self) -> bool:
-        """The claim's own negation or quantifier must allow it too, since the evidence's may have been missed."""
+        """The claim's negation or quantifier must allow it too, in case the evidence's was missed."""
         head = self.claim.head
         if self.excludes:
             return head.polarity is Polarity.DOWN
@@ -59,7 +59,7 @@ class TermFact(NamedTuple):
 
     @property
     def refutes(self) -> bool:
-        """Whether it allows a refutation. "No dogs" is refuted by "a poodle", but not "no poodles" by "a dog"."""
+        """Whether it allows a refutation: "a poodle" refutes "no dogs", but not "a dog" "no poodles"."""
         return self.replaces or self.excludes or self.answer.op in "!|"
 
 
@@ -158,7 +158,7 @@ def _has(sentence: Sentence, term: Phrase) -> bool:
 
 
 def _is_generic(term: Phrase) -> bool:
-    """Whether it is a bare plural that speaks of a whole kind: "Dogs shed" does not follow from "Pugs shed"."""
+    """Whether it is a bare plural about a whole kind: "Dogs shed" does not follow from "Pugs shed"."""
     head, tokens = term.head, term.sentence.tokens
     determined = any(t.head == term.head_index and t.role in _DETERMINING for t in tokens)
     return head.tag == "NNS" and head.role == "nsubj" and tokens[head.head].tag == "VBP" and not determined

@@ -143,7 +143,7 @@ def unbreakable(sentence: Sentence) -> set[int]:
         )
         # "Bank of America"
         named = named or (
-            right.norm in word_list("name_joiners")
+            right.norm in word_list("between_names")
             and {t.pos for t in tokens[at - 1 : at + 2 : 2]} == {"PROPN"}
         )
         if glued or named or any(start < left.end and right.start < end for start, end in bounds):
