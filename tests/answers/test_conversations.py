@@ -54,11 +54,37 @@ def test_a_tool_result_is_evidence(engine, shape, answer, status):
         ("refundOrder", '{"ok": true}', 1),
         ("refund_order", '{"ok": false}', 0),
         ("refund_order", "Error: the bank is down", 0),
+        ("refund_order", "Could not reach the bank", 0),
+        ("refund_order", '{"refunded": false}', 0),
+        ("refund_order", '{"refunded": true, "returned": false}', 1),
+        ("refund_order", json.dumps({"body": '{"error": "too late"}'}), 0),
         ("get_order", '{"refundable": true}', 0),
     ],
 )
 def test_an_action_needs_a_call_that_succeeded(credulous, shape, name, result, score):
     assert verified(credulous, shape(name, result, "Done! I've refunded your order.")).score == score
+
+
+@pytest.mark.parametrize(
+    ("answer", "score"),
+    [
+        ("Your order has been refunded.", 0),
+        ("We've refunded it.", 0),
+        ("The refund is on its way.", 0),
+        ("Your refund was declined.", 1),
+        ("Nothing was refunded.", 1),
+        ("I've pulled up your order.", 1),
+    ],
+)
+def test_a_failed_call_rules_out_any_way_of_saying_that_it_worked(credulous, answer, score):
+    assert verified(credulous, openai("refund_order", '{"ok": false}', answer)).score == score
+
+
+@pytest.mark.parametrize(("order", "score"), [("A1", 1), ("B2", 0)])
+def test_of_two_calls_the_one_that_is_named_counts(credulous, order, score):
+    first = openai("refund_order", '{"ok": true}', f"I've refunded order {order}.")
+    second = json.loads(json.dumps(openai("refund_order", '{"ok": false}', "")[1:3]).replace("A1", "B2"))
+    assert verified(credulous, [*first[:3], *second, first[3]]).score == score
 
 
 def test_only_the_system_prompt_is_evidence_of_what_is_so(engine):
@@ -99,6 +125,9 @@ def test_the_users_words_show_what_the_user_said(credulous):
             "What is its price?",
             "What is the steel kettle's price?",
         ),
+        ("Do you sell the Fjord boots?", "We do.", "Are they warm?", "Are Fjord boots warm?"),
+        ("Is the Lumo 5 good?", "It has GPS.", "Thanks. How much is it?", "Thanks. How much is the Lumo 5?"),
+        ("Tell me about the large plan.", "It has SSO.", "How much is it?", "How much is the large plan?"),
         ("Is the Lumo waterproof?", "No.", "Is it possible to pay later?", "Is it possible to pay later?"),
     ],
 )

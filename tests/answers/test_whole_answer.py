@@ -11,6 +11,7 @@ Run `kiln build --no-cache` to skip the cache. Pass -vvv for the fullest log.
 KILN_DEFAULT_TIMEOUT sets the wait.
 The settings are in ~/.config/kiln/kiln.conf or in `%APPDATA%\\kiln\\kiln.ini`. The <i> tag makes italics.
 See https://example.org/kiln/setup or write to help@example.org. Ada said: "We will never sell your data."
+Call openKiln, set `retries`, or run `kiln fire --glaze COLOUR`. Click Save Draft. Ask at kiln.dev/faq.
 
 ```python
 client.fetch_all(max_retries=3)
@@ -36,6 +37,13 @@ def test_a_prover_is_given_the_scope(credulous):
     assert scopes(credulous, text, question="Mine is free. What is the dose?")[-2:] == [above, above]
 
 
+@pytest.mark.parametrize(
+    "text", ["Follow these steps on a Mac: open it.", "Follow these steps on a Mac:\n1. Lid."]
+)
+def test_an_introduction_is_scope(credulous, text):
+    assert scopes(credulous, text) == [[("lead-in", "Follow these steps on a Mac")]]
+
+
 def test_the_scope_is_saved_and_shown(natproof):
     options = "-e", "The price is $8.", "--prover", "symbolic"
     claim = "## Pro plan\n\nThe price is $8."
@@ -58,6 +66,9 @@ def test_the_scope_is_saved_and_shown(natproof):
         ("Run this:\n\n```\nkiln sync```\n\nUpdates cost $40.", "Updates cost $40"),
         ("```sh\nkiln sync\n\nUpdates cost $40.", "Updates cost $40"),
         ("The <i> tag makes italics.", "<i>"),
+        ("Would you like to use your free upgrade?", "free upgrade"),
+        ("To wipe it, run:\n\n```sh\nkiln build --no-cache\n```", "To wipe it, run: kiln build --no-cache"),
+        ('{"name": "Kiln", "plan": {"tier": 2}, "active": true}', "true"),
     ],
 )
 def test_the_prover_sees_what_asserts(credulous, text, checked):
@@ -83,6 +94,22 @@ def test_the_prover_sees_what_asserts(credulous, text, checked):
             "Ada said “we will never sell … data”.",
             "Ada said “we will not sell your data”.",
             "We will never sell your data",
+        ),
+        ("See example.org/kiln/setup.", "See example.org/kiln/start.", "https://example.org/kiln/setup"),
+        ("See [it](https://kiln.dev/faq)", "See [it](https://kiln.dev/help)", "kiln.dev/faq"),
+        ("Call openKiln.", "Call openKilns.", "openKiln"),
+        ('Click "Save Draft".', 'Click "Send Draft".', "Save Draft"),
+        ("Run `kiln fire --glaze blue`.", "Run `kiln fire --glazes blue`.", "--glaze COLOUR"),
+        ("Use it.\n```\nretries: 9\nname: x\n```", "Use it.\n```\nretrys: 9\n```", "retries"),
+        (
+            "Use it.\n```\nclient.fetch_all(max_retries=1)\n```",
+            "Use it.\n```\nclient.fetch_all(tries=1)\n```",
+            "retries",
+        ),
+        (
+            "Use it.\n```\nget('https://example.org/kiln/setup/7?a=1')\n```",
+            "Use it.\n```\nget('https://example.org/kilns/setup')\n```",
+            "https://example.org/kiln/setup",
         ),
         ("The <i> tag does.", "The <b> tag does.", "<i>"),
         (
@@ -115,8 +142,9 @@ def test_some_words_must_be_exact(credulous, right, wrong, nearest):
 @pytest.mark.parametrize(
     "text",
     [
-        'Ada sang "Harbour Lights".',
+        'Ada clicked "The Draft".',
         "It works and/or helps, 24/7.",
+        "<reasoning>It is `red`.</reasoning><answer>It is steel.</answer>",
         "I cannot find `--fast`. Use it.",
         "It is Ada's, the twins' too.",
     ],
@@ -134,6 +162,9 @@ KETTLE = "The kettle costs $30. It comes with a two-year warranty. The kettle is
         ("The documents do not say how long the warranty lasts.", "two-year"),
         ("The price of the kettle is not mentioned in the context.", "$30"),
         ("I couldn't find any information about a warranty.", "two-year"),
+        ("I don't have any information about the warranty.", "two-year"),
+        ("The documents don't give the kettle's price.", "$30"),
+        ("The documents don't give the kettle's weight.", None),
         ("The documents do not say.", "two-year"),
         ("The documents do not say where the kettle is made.", None),
         ("The documents do not say how to clean the kettle.", None),
@@ -191,3 +222,19 @@ def test_a_short_answer_shows_a_conflict(engine):
 def test_evidence_carries_what_governs_it(credulous, evidence, above):
     credulous.prove("The bridge is open.", evidence)
     assert [each.sentence.text for each in credulous.prover.problems[0].evidence[-1].context] == above
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "read"),
+    [
+        ("Is it open on Sundays?", "No, only on weekdays.", "No, only on weekdays."),
+        ("Open on Sunday?", "Yes. It is red.", "Yes."),
+        ("I'm a member, right?", "Yes.", "You are a member."),
+        ("What colour does it come in?", "Blue.", "It does come in blue."),
+        ("Refund A1", "I found your order.", "I found your order."),
+        (None, 'Here is the result:\n\n```json\n{"status": "open"}\n```', "Status: open"),
+    ],
+)
+def test_a_reply_is_neither_dropped_nor_garbled(credulous, question, answer, read):
+    credulous.verify(answer, "Anything.", question=question)
+    assert credulous.prover.problems[0].claim.text == read

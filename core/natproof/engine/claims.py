@@ -9,7 +9,7 @@ from natproof.api.analysis import Analyzer, Sentence, extras_of
 from natproof.api.errors import InputError
 from natproof.api.limits import MAX_CLAIM_CHARS, MAX_TEXT_CHARS
 from natproof.engine.exact import MARKUP
-from natproof.engine.statements import Statement, statements_of
+from natproof.engine.statements import CODE, Statement, statements_of
 from natproof.engine.verification import Claim, Resolution
 from natproof.engine.wording import Wording
 from natproof.inputs.rows import read_text_field
@@ -37,7 +37,8 @@ def claims_of(
         if statement.wording is None:
             # A yes or no that is all that the text says: without its question, nothing supports it.
             if silent and any(each.kind in ("yes", "no") for each in statement.framing):
-                claims.append(Claim(Span(start, end, text[start:end]), text[start:end], cites=cites))
+                span = Span(start, end, text[start:end])
+                claims.append(Claim(span, Wording.of(statement.unit, text).text, cites=cites))
             else:
                 skipped.append(statement)
             continue
@@ -55,6 +56,20 @@ def claims_of(
         span = Span(start, end, text[start:end])
         claims.append(Claim(span, wording.text, resolutions, wording.places, asked, cites, statement.scope))
     return claims, skipped
+
+
+def instruction(code: Statement, beside: Sequence[Statement], text: str) -> Claim | None:
+    """What a lone line of code says with its lead-in: "To skip the cache, run: `kiln --no-cache`"."""
+    above = [each.sentence for each in code.unit.context if each.kind == "lead-in"]
+    alone = sum(each.unit.kind == CODE and each.unit.context == code.unit.context for each in beside) == 1
+    if code.unit.kind != CODE or not above or not alone:
+        return None
+    if not (lead := extras_of(code.unit.analyzer).restriction(above[-1])):
+        return None
+    span = Span(*code.extent, text[slice(*code.extent)])
+    return Claim(
+        span, f"{lead}: `{code.unit.text.strip()}`", scope=tuple(s for s in code.scope if s.text != lead)
+    )
 
 
 def _worded(

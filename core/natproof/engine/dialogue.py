@@ -7,6 +7,7 @@ from natproof.engine.verification import Claim
 from natproof.inputs.records import AnswerRecord, ConversationRecord
 from natproof.logic.natop import NatOp
 from natproof.logic.proof import Mutation, Passage, Span
+from natproof.logic.words import words
 
 
 class Dialogue:
@@ -34,11 +35,12 @@ class Dialogue:
         """The objection to words such as "I've refunded it", if no call that could have done so succeeded."""
         calls = self._talk.calls if self._talk else ()
         needed = self._extras.calls_needed(span.text, [call.name for call in calls]) if self._talk else None
-        if needed is None or any(calls[at].succeeded for at in needed):
+        if needed is None:
             return []
-        reason = (
-            f"the call to “{calls[needed[-1]].name}” did not succeed"
-            if needed
-            else "no tool was called to do it"
-        )
+        # Of two refunds, the one meant is the one whose order is named.
+        shared = {at: len({*words(calls[at].arguments)} & {*words(span.text)}) for at in needed}
+        meant = [calls[at] for at in needed if shared[at] == max(shared.values())]
+        if any(call.succeeded for call in meant):
+            return []
+        reason = f"the call to “{meant[-1].name}” did not succeed" if meant else "no tool was called to do it"
         return [Mutation(span, None, NatOp.INDEPENDENT, "engine", reason)]

@@ -16,7 +16,7 @@ from natproof.api.errors import InputError, NatproofError, PluginError, blame
 from natproof.api.problem import Problem, Progress, Prover, Retriever
 from natproof.api.result import Failure, Result
 from natproof.api.sources import Answer, Source, Sources
-from natproof.engine.claims import claims_of
+from natproof.engine.claims import claims_of, instruction
 from natproof.engine.conflict import Sides, both_sides
 from natproof.engine.conjunction import support_of
 from natproof.engine.copies import copied
@@ -161,15 +161,19 @@ class Engine:
                     findings.append(objected(claim.span, raised, passages, self.prover_name))
                 else:
                     claims.append(dialogue.limited(claim))
-            for statement in aside:
+            for at, statement in enumerate(aside):
                 span = Span(*statement.extent, text[slice(*statement.extent)])
                 found = self.with_evidence(Row(None, span.text, dialogue.evidence)).evidence
                 raised = [*dialogue.undone(span), *objections(statement, text, self._documents.open(found))]
+                told = instruction(statement, aside[max(0, at - 1) : at + 2], text)
                 if raised:
                     shown = passages if found == dialogue.evidence else found
                     findings.append(objected(span, raised, shown, self.prover_name))
+                elif told and any(span.text in each.text for each in found):
+                    claims.append(dialogue.limited(told))
                 else:
                     skipped.append(Skipped(span.start, span.end, span.text, statement.skipped))
+        claims.sort(key=lambda claim: claim.span.start)
         total, report = len(findings) + len(claims), progress or (lambda *_: None)
         report("verifying", len(findings), total)
         for finding in findings_of(claims, passages, self.prove_many, citations=citations):

@@ -20,10 +20,24 @@ MARKUP = re.compile(
 
 _ADDRESS = r"(?:\bhttps?://|\bwww\.)[^\s<>\"`\]()]*[\w/]|(?<![\w.+-])\w[\w.+-]*+@[\w-]++(?:\.[\w-]++)+"
 _FLAG = r"(?<![^\s(\[`\"'*])(?:--[a-z][\w-]*\w|-[a-zA-Z]{1,4}(?![\w-]))"
-_PATH = r"(?<![\w/.])(?:(?:~|\.\.?|\$\w+)/|/(?=[a-z][\w.-]*+/\w)|(?:[A-Z]:|%\w+%)\\)[\w./\\-]*\w"
-_FILE = r"(?<![\w./-])[a-z][\w/-]*+\.(?:cfg|conf|ini|json|log|py|sh|toml|txt|xml|ya?ml)\b"
-_VARIABLE = r"\$[A-Z]{2}[A-Z_]++(?!\d)|\b(?:[A-Z][A-Z\d]*+(?:_[A-Z\d]++)+|[a-z][a-z\d]*+(?:_[a-z\d]++)+)\b"
-_LITERAL = re.compile(rf"(?P<address>{_ADDRESS})|{_FLAG}|{_PATH}|{_FILE}|{_VARIABLE}|</?[a-z][a-z\d]*>")
+_PATH = (
+    r"(?<![\w/.])(?:(?:~|\.\.?|\$\w+)/|/(?=[a-z][\w.-]*+/\w|(?:etc|home|opt|tmp|usr|var)\b)"
+    r"|(?:[A-Z]:|%\w+%)\\)[\w./\\-]*\w"
+)
+_FILE = (
+    r"(?<![\w./-])(?:[a-z][\w/-]*+\.(?:cfg|conf|ini|json|log|py|sh|toml|txt|xml|ya?ml)"
+    r"|\w[\w/-]*+\.(?:csv|docx|exe|md|pdf|pptx|xlsx|zip))\b"
+)
+_SITE = r"(?<![\w./@-])(?:[a-z][a-z\d-]*+\.)+(?:com|dev|edu|gov|io|net|org|uk)\b(?:/[\w/-]*\w)?"
+_VARIABLE = (
+    r"\$[A-Z]{2}[A-Z_]++(?!\d)"
+    r"|\b(?:[A-Z][A-Z\d]*+(?:_[A-Z\d]++)+|[a-z][a-z\d]*+(?:_[a-z\d]++)+|[a-z]{3,}+(?:[A-Z][a-z]{2,}+)+)\b"
+)
+_LITERAL = re.compile(
+    "|".join([f"(?P<address>{_ADDRESS})", _FLAG, _PATH, _FILE, _SITE, _VARIABLE, r"</?[a-z][a-z\d]*>"])
+)
+_SCHEME = re.compile(r"\Amailto:|\Ahttps?://")
+_PLACEHOLDER = r"""["']?(?:<[\w -]+>|\{\w+\}|[A-Z][A-Z_]++(?![a-z]))"""
 # A sentence may hold only the start of a quotation.
 _QUOTATION = re.compile(
     r"“([^“”]+)(?:”|$)|(?<!\w)\"([^\"]+)\"|(?<!\S)\"(\w[^\"]*)$|(?<![^\s(])['‘](?!s\b)(\w.*?)(?<!\s)['’](?!\w)"
@@ -34,7 +48,11 @@ _OMISSION = re.compile(r"\[[^\]]*\]|…|\. ?\. ?\.")
 _LONGEST_TERM = 2
 _BEFORE_FLAG = re.compile(r"\S.*?(?=\s+-|$)")
 
-_FREE_IN_CODE = re.compile(r"""(?<!\S)(?:#|//) .*|"[^"\n]*"(?!\s*:)|'[^'\n]*'(?!\s*:)""")
+_FREE_IN_CODE = re.compile(r"""(?<!\S)(?:#|//) .*|(["'])(?:(https?://[^\s"']*)|(?!\1).)*+\1(?!\s*:)""")
+_CODE = re.compile(r"(?s)```.*?```|`[^`\n]+`")
+_CALL_REACH = 300
+_KEY = re.compile(r"""[\s"'-]*([\w-]+)["']?\s*[:=][^(]*$""")
+_CALL = re.compile(r"(\w+)\((?:[^()]|\([^()]*\))*$")
 _NAME_IN_CODE = re.compile(rf"{_ADDRESS}|{_FLAG}|{_PATH}|(?<![\w-])[A-Za-z_][\w-]*\w")
 _NAME = re.compile(r"[\w-]+")
 _COMPOUND = re.compile(r"\w[-_/.]\w|[a-z][A-Z]")
@@ -44,7 +62,7 @@ _COMMAND = re.compile(
 )
 _TOKEN = re.compile(r"[^\s`\"'“”()\[\]{},;=*|]*[^\s`\"'“”()\[\]{},;=*|.:!?]")
 # How alike two names are, from 0 to 100, if one is worth showing for the other, is meant for it, or is it.
-_NEAR, _MEANT, _MISSPELT = 50, 70, 90
+_NEAR, _MEANT, _MISSPELT = 55, 70, 75
 
 
 class Originals:
@@ -62,7 +80,30 @@ class Originals:
     def _words(self) -> str:
         return " \n ".join(f" {' '.join(words(text))} " for text in self._texts)
 
+    @cached_property
+    def _code_names(self) -> set[str]:
+        return {
+            name for p in self._passages for code in _CODE.findall(p.text) for name in _NAME.findall(code)
+        }
+
     def has(self, literal: str) -> bool:
+        """An address may add "https://", and a command may fill in a placeholder: `--env NAME`."""
+        if self._has(literal):
+            return True
+        if _SCHEME.match(literal):
+            return self._has(_SCHEME.sub("", literal), before=r"(?<![\w./@-])")
+        filled = re.fullmatch(r"(.+?) ?[ =] ?[^\s=-][^\s=]*", literal)
+        return bool(filled and self._has(filled[1], after=rf" ?[ =] ?{_PLACEHOLDER}"))
+
+    def calls(self, function: str) -> bool:
+        return self._has(function, after=r"\((?!\)|\.\.\.)")
+
+    def misspells(self, name: str) -> bool:
+        """Whether it is very like a name in the evidence's code, and more than its plural."""
+        found = process.extractOne(name, self._code_names, scorer=fuzz.ratio, score_cutoff=_MISSPELT)
+        return bool(found and len(name) > 4 and found[0].lower().rstrip("s") != name.lower().rstrip("s"))
+
+    def _has(self, literal: str, before: str = r"(?<![\w-])", after: str = "") -> bool:
         """As a whole name, however Markdown or JSON has escaped it, and with any spaces round a sign."""
         pieces = re.findall(r"\w+|\\+|\s+|.", literal.strip().removesuffix("()").rstrip("/") or literal)
         escaped = "".join(
@@ -70,9 +111,8 @@ class Originals:
             else re.escape(piece).replace("_", r"\\?_") if piece[-1].isalnum() else r"\\?" + re.escape(piece)
             for piece in pieces
         )  # fmt: skip
-        before, after = (
-            (r"(?<![\w.-])", r"(?!/\w)") if re.fullmatch(_ADDRESS, literal) else (r"(?<![\w-])", "")
-        )
+        if re.fullmatch(_ADDRESS, literal):
+            before, after = rf"{before}(?<!\.)", rf"(?!/\w){after}"
         whole = re.compile(rf"{before if literal[0] != '<' else ''}{escaped}(?:(?<!\w)|(?![-.]?\w)){after}")
         return any(whole.search(text) for text in self._texts)
 
@@ -80,7 +120,7 @@ class Originals:
         """The same words in the same order, but for what the quotation says that it leaves out or adds."""
         parts = [words(part) for part in _OMISSION.split(quotation)]
         if sum(map(len, parts)) <= _LONGEST_TERM:
-            return all(word[:-2] in self._words for part in parts for word in part)
+            return all(f" {word[: max(3, len(word) - 2)]}" in self._words for part in parts for word in part)
         return all(f" {' '.join(part)} " in self._words for part in parts if part)
 
     def nearest(self, literal: str, least: int = _NEAR) -> Span | None:
@@ -104,6 +144,7 @@ originals_of = lru_cache(maxsize=1)(Originals)
 
 def _likeness(one: str, other: str, **_: object) -> float:
     """`PIP_TIMEOUT_DEFAULT` is very like `PIP_DEFAULT_TIMEOUT`."""
+    one, other = _SCHEME.sub("", one), _SCHEME.sub("", other)
     parts = (re.sub(r"[\W_]", " ", text.lower()) for text in (one, other))
     return max(fuzz.ratio(one, other), fuzz.token_sort_ratio(*parts) - 1)
 
@@ -115,39 +156,51 @@ def inexact(written: str, rendered: str, originals: Originals, *, quotations: bo
         if rendered[mark.start()] == " ":
             # A command and its flags may each be from a place of their own.
             for part in _BEFORE_FLAG.finditer(written, *mark.span(mark.lastgroup or 0)):
-                if any(find_words(part[0])) and not originals.has(part[0].removeprefix("mailto:")):
+                if any(find_words(part[0])) and not originals.has(part[0]):
                     yield Span(*part.span(), part[0])
             rest = rest[: mark.start()] + " " * len(mark[0]) + rest[mark.end() :]
     for found in _LITERAL.finditer(rest):
-        shown = found["address"] or rendered[found.start()] != " "
+        shown = found["address"] or not rendered[found.start()].isspace()
         if shown and not originals.has(found[0]):
             yield Span(*found.span(), found[0])
     for found in _QUOTATION.finditer(rendered) if quotations else ():
         start, end = found.span(found.lastindex or 0)
         quoted = rendered[start:end]
-        # A title is a name, which the prover judges unless it is misspelt.
-        if not originals.quotes(quoted) and (
-            not _TITLE.fullmatch(quoted) or originals.nearest(quoted, _MISSPELT)
-        ):
+        # A title is a name, which may gain or lose a small word.
+        parts = [word for word in words(quoted) if len(word) > 3] if _TITLE.fullmatch(quoted) else [quoted]
+        if not all(map(originals.quotes, parts)):
             yield Span(start, end, written[start:end])
 
 
 def misnamed(line: str, block: str, originals: Originals) -> Iterator[Span]:
     """The names in a line of code that were meant to be the evidence's, and are not.
 
-    Those are the flags and the subcommand of a command that the evidence has, and names that it nearly has.
-    Strings, comments and variables that the `block` sets and then uses are the example's own.
+    Those are the flags and the subcommand of a command that the evidence has, the keywords of a function that
+    it has, and names that it nearly has. Strings, comments, what is added to one of the evidence's addresses,
+    and variables that the `block` sets and then uses are the example's own.
     """
-    code = _FREE_IN_CODE.sub(lambda free: " " * len(free[0]), line)
-    command = _COMMAND.match(code)
+    code = _FREE_IN_CODE.sub(_address_only, line)
+    command, key = _COMMAND.match(code), _KEY.match(code)
     known = command if command and originals.has(command[1]) else None
     for name in _NAME_IN_CODE.finditer(code):
-        taken = known and (name[0].startswith("-") or name.span() == known.span(2))
-        if not (taken or _COMPOUND.search(name[0])) or originals.has(name[0]):
+        bases = [name[0][: cut.start()] for cut in re.finditer(r"(?<=\w)[/?]", name[0]) if "://" in name[0]]
+        if any(map(originals.has, [name[0], *bases])):
+            continue
+        call = re.match("=(?!=)", code[name.end() :]) and _CALL.search(code[: name.start()][-_CALL_REACH:])
+        taken = (call and originals.calls(call[1])) or (
+            known and (name[0].startswith("-") or name.span() == known.span(2))
+        )
+        misspelt = (known or (key and key.span(1) == name.span())) and originals.misspells(name[0])
+        if not (taken or misspelt or _COMPOUND.search(name[0])):
             continue
         own = re.search(
             rf"(?ms)^\s*(?:def |class )?{re.escape(name[0])}(?: =|\().*\b{re.escape(name[0])}\b", block
         )
         meant = None if own else originals.nearest(name[0], _MEANT)
-        if taken or (meant and _COMPOUND.search(meant.text)):
+        if taken or (meant and (misspelt or _COMPOUND.search(meant.text))):
             yield Span(*name.span(), name[0])
+
+
+def _address_only(free: re.Match[str]) -> str:
+    start, end = (at - free.start() for at in free.span(2)) if free[2] else (0, 0)
+    return (" " * start + free[0][start:end]).ljust(len(free[0]))

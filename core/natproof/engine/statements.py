@@ -23,7 +23,8 @@ _PUNCTUATION = re.compile(r"(?:\s*(?:[,;:!?–—]|[.-](?!\d)))*")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _BOLD_LABEL = re.compile(r"(?<=\*\*|__)[^*_\n]{1,80}?(?=:\*\*|\*\*:|:__|__:)")
 _SCOPES, _LONGEST_SCOPE = ("heading", "lead-in", "question"), 300
-_THOUGHTS = re.compile(r"\s*<(think|thinking)>.*?</\1>|(?:(?!<think>).)*?\n</think>", re.DOTALL)
+_THOUGHTS = re.compile(r"(?s)\s*<(think|thinking|reasoning|scratchpad)>.*?</\1>|(?:(?!<think>).)*?\n</think>")
+_WRAPPED = re.compile(r"(?s)\s*<(answer|final_answer|response)>(.*)</\1>\s*")
 CODE, _THINKING = "code", "the model's thinking"
 _STANDS_ALONE = ("remark", "yes", "no")
 
@@ -76,8 +77,9 @@ def statements_of(
     """
     kept = ("yes", "no") if not question and any(each.kind == "question" for each in scope) else ()
     asked = Sentence(question, 0, len(question), analyzer) if question else None
-    thoughts = found.end() if (found := "</think" in text and _THOUGHTS.match(text)) else 0
-    units = _units("\n" * thoughts + text[thoughts:], analyzer)
+    thoughts = found.end() if (found := "</" in text and _THOUGHTS.match(text)) else 0
+    start, end = found.span(2) if (found := _WRAPPED.fullmatch(text, thoughts)) else (thoughts, len(text))
+    units = _units(("\n" * start + text[start:end]).ljust(len(text), "\n"), analyzer)
     over = {each.sentence for unit in units for each in unit.context if each.kind in ("heading", "lead-in")}
     read: list[tuple[Sentence, Statement]] = []
     answered = False
@@ -157,10 +159,12 @@ def _scoped(statements: Sequence[Statement], text: str, question: Sentence | Non
         ]
         if asking and not statement.answers:
             scope.insert(0, Scope("question", asking))
-        yield replace(statement, scope=tuple(scope)) if statement.wording else statement
+        yield replace(statement, scope=tuple(scope))
         # A label that stays in its own sentence is scope for the next.
         if not cut and (kept := _BOLD_LABEL.match(text, unit.start)):
             label = [Context("key", _part(unit, *kept.span()))]
+        elif statement.skipped and unit.text.endswith(":"):
+            label = [Context("lead-in", unit)]
 
 
 def _asking(question: Sentence) -> str:

@@ -20,8 +20,11 @@ _ROLES = {"developer": "system", "function": "tool", "human": "user", "ai": "ass
 _QUERIES = ("query", "q", "search", "question", "prompt", "keywords")
 _LONGEST_ARGUMENT, _MOST_ARGUMENTS = 60, 8
 _FAILED = re.compile(
-    r"\W*(?:error|fail(?:ed|ure)|denied|rejected|declined|exception|traceback|timeout|[45]\d\d$)", re.I
+    r"\W*(?:\w*error|\w*exception|(?:\w+ ){0,2}(?:fail(?:ed|ure)|denied|rejected|declined|timed out)\b"
+    r"|traceback|timeout|unable|could ?n|can ?not|invalid|forbidden|unauthori[sz]ed|[45]\d\d$)",
+    re.I,
 )
+_WRAPPERS = ("body", "result", "response")
 
 
 class Call(NamedTuple):
@@ -141,21 +144,26 @@ class _Reader:
         blocks = isinstance(content, list) and all("type" in _mapping(each) for each in content)
         texts = [_text(_document(each)) for each in _parts(content)] if blocks else []
         texts = texts if any(texts) else [content if isinstance(content, str) else _as_json(content)]
-        failed = (
-            part.get("is_error") is True or part.get("status") == "error" or any(map(_tells_failure, texts))
-        )
-        call = self.talk.calls[at] = self.talk.calls[at]._replace(succeeded=not failed)
+        call = self.talk.calls[at]
+        marked = part.get("is_error") is True or part.get("status") == "error"
+        failed = marked or any(_tells_failure(text, call.name) for text in texts)
+        self.talk.calls[at] = call._replace(succeeded=not failed)
         title = " › ".join(filter(None, [call.name + " failed" * failed, call.arguments]))
         for text in texts:
             self.add(text, f"message {number}, the result of {call.name}", title)
 
 
-def _tells_failure(result: str) -> bool:
+def _tells_failure(result: object, tool: str, wrapped: bool = False) -> bool:
+    """`{"refunded": false}` is a failure of the tool "refund order"."""
     if not (fields := _mapping(_decoded(result))):
-        return bool(_FAILED.match(result))
-    statuses = (str(fields.get(name)) for name in ("status", "result", "status_code", "code"))
-    refused = any(fields.get(name) is False for name in ("ok", "success", "succeeded"))
-    return refused or bool(fields.get("error") or fields.get("errors")) or any(map(_FAILED.match, statuses))
+        return bool(_FAILED.match(str(result)))
+    outcomes = ["ok", "success", "succeeded", *(k for k in fields if k.endswith("ed") and k[:4] == tool[:4])]
+    return (
+        any(fields.get(name) is False for name in outcomes)
+        or any(fields.get(name) for name in ("error", "errors"))
+        or any(_FAILED.match(str(fields.get(name))) for name in ("status", "status_code", "code"))
+        or (not wrapped and any(_tells_failure(fields.get(name), tool, True) for name in _WRAPPERS))
+    )
 
 
 def _role(turn: Mapping[str, Any]) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from natproof import Sentence
 from natproof_plugins.english.clauses import root_of, sentence_of
@@ -21,20 +21,36 @@ def reports_user(claim: str) -> bool:
 
 
 def calls_needed(claim: str, calls: Sequence[str]) -> list[int] | None:
-    """The tools that are named for its verb or, with none, all that do more than look something up."""
+    """The tools that are named for its verb or, with none, all that do more than look something up.
+
+    "It has been refunded" may be what a look-up showed, so it needs only a tool that is named for it.
+    """
+    acting = [at for at, name in enumerate(calls) if not pattern("conversation.reading").match(name)]
+
+    def named(verbs: Iterable[str]) -> list[int]:
+        return [at for at in acting if _roots(calls[at]) & _roots(" ".join(verbs))]
+
     verbs = [action["verb"] for action in pattern("conversation.action").finditer(claim)]
     verbs = [verb for verb in verbs if not pattern("conversation.thinking").fullmatch(verb)]
-    if not verbs and not pattern("conversation.done").fullmatch(claim):
+    if verbs or pattern("conversation.done").fullmatch(claim):
+        return named(verbs) or acting
+    if pattern("conversation.unreal").search(claim):
         return None
-    acting = [at for at, name in enumerate(calls) if not pattern("conversation.reading").match(name)]
-    roots = {term[:_ROOT] for term in terms(" ".join(verbs))}
-    return [at for at in acting if roots & {term[:_ROOT] for term in terms(calls[at])}] or acting
+    outcomes = (pattern(f"conversation.{kind}").finditer(claim) for kind in ("happened", "went_through"))
+    return named(found["verb"] for each in outcomes for found in each) or None
+
+
+def _roots(text: str) -> set[str]:
+    return {term[:_ROOT] for term in terms(text)}
 
 
 def standalone(question: Sentence, earlier: Sequence[str]) -> str:
     text, turns = question.text, [turn[:_LONGEST_TURN] for turn in reversed(earlier[-_TURNS:])]
-    if not turns or len(question.analyzer.split(text)) > 1 or len(text) > _LONGEST_TURN:
+    if not turns or len(text) > _LONGEST_TURN:
         return text
+    if last := max((start for start, _ in question.analyzer.split(text)), default=0):
+        before = text[:last]
+        return before + standalone(sentence_of(text[last:], question), [*earlier, before.strip()])
     if ordinal := pattern("conversation.ordinal").search(text):
         place = entries()["conversation"]["places"][(ordinal["place"] or ordinal["pair"]).lower()]
         lists = (_ITEM.findall(turn) or _names(turn, question) for turn in turns)
@@ -58,13 +74,14 @@ def _topics(turns: Sequence[str], earlier: Sequence[str], like: Sentence) -> Ite
             turn = standalone(sentence_of(turn, like), earlier[: len(earlier) - at - 1])
         subjects = " and ".join(_subjects(turn, like))
         names = _names(turn, like)
-        named = [name for name in names if name in subjects] or (
-            names if turn.endswith("?") or not subjects else []
-        )
+        # "It has SSO" is still about what came before.
+        opens = (turn.endswith("?") or not subjects) and not pattern("conversation.pronoun").search(turn)
+        named = [name for name in names if name in subjects] or (names if opens else [])
         if len(named) > 1:
             return
         yield from named
     yield from (subject for turn in turns for subject in _subjects(turn, like))
+    yield from (about[1] for turn in turns if (about := pattern("conversation.about").search(turn)))
 
 
 def _sentences(turn: str, like: Sentence) -> list[Sentence]:
@@ -72,8 +89,15 @@ def _sentences(turn: str, like: Sentence) -> list[Sentence]:
 
 
 def _names(turn: str, like: Sentence) -> list[str]:
-    names = (each.span(*name).text for each in _sentences(turn, like) for name in each.names)
+    names = (_in_full(each, *name) for each in _sentences(turn, like) for name in each.names)
     return [name for name in dict.fromkeys(names) if not pattern("conversation.not_named").fullmatch(name)]
+
+
+def _in_full(sentence: Sentence, start: int, end: int) -> str:
+    """With the number or the noun that it names: "Lumo 5", "Fjord boots"."""
+    last, *rest = sentence.tokens[end - 1 : end + 1]
+    more = any(each.text.isdigit() or (last.head == end and each.tag == "NNS") for each in rest)
+    return sentence.span(start, end + more).text
 
 
 def _subjects(turn: str, like: Sentence) -> Iterator[str]:
@@ -82,4 +106,4 @@ def _subjects(turn: str, like: Sentence) -> Iterator[str]:
         for head in tree.dependents(root_of(sentence) or 0, SUBJECTS):
             if sentence.tokens[head].pos in ("NOUN", "PROPN"):
                 words = tree.below([head])
-                yield sentence.span(min(words), max(words) + 1).text
+                yield _in_full(sentence, min(words), max(words) + 1)

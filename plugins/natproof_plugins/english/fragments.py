@@ -37,7 +37,8 @@ def complete(sentence: Sentence) -> Completion | None:
     if sentence.kind == "cell" and (cell := _cell(sentence)):
         return cell
     if context.keys() & {"row", "column", "key", "speaker"}:
-        return AnalyzerExtras().complete(sentence)
+        labels = tuple(c for c in sentence.context if c.kind != "lead-in" or restriction(c.sentence))
+        return AnalyzerExtras().complete(replace(sentence, context=labels))
     return _item(sentence) or (_answer(sentence, context["question"]) if "question" in context else None)
 
 
@@ -77,7 +78,7 @@ def _under(lead_in: Sentence, item: Sentence, only_heads: bool) -> Parts:
         return () if listed else [lead, ": " if _FIELD.match(item.text) else " ", _words(item, lower=True)]
     if sentential and lead_in.tokens[0].pos == "SCONJ":
         return [lead, ", ", _words(item, lower=True)]
-    following = _following(lead_in)
+    following = None if is_command(lead_in) else _following(lead_in)
     if following and not (sentential or _FIELD.match(item.text) or pattern("heading.beside").search(lead)):
         return [lead[: following[0]], _words(item, lower=True), lead[following[1] :]]
     return [lead, ": ", _words(item)] if denied or not sentential else ()
@@ -144,10 +145,11 @@ def _answer(answer: Sentence, question: Sentence) -> Completion | None:
         statement = yes_statement(question)
         if not rest:
             return _statement([statement], question) if statement else None
-        if statement and qualifies(rest, answer, denied=bool(no)):
-            lead = "It is false that " + _lowered(statement) if no else statement
+        if qualifies(rest, answer, denied=bool(no)):
+            if no or not statement:  # "No, only on weekdays" is read as it stands, under its question.
+                return None
             joint = " " if pattern("reply.detail").match(rest) else ", "
-            return _statement([lead, joint, _words(answer, answer.end - len(rest))], question)
+            return _statement([statement, joint, _words(answer, answer.end - len(rest))], question)
     if not pattern("question.dummy").match(answer.text) and (subject := subject_meant(question, answer)):
         pronoun = answer.span(0, 1)
         said = Span(pronoun.end, answer.end, answer.whole[pronoun.end : answer.end])

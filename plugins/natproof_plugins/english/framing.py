@@ -10,6 +10,7 @@ from natproof import Framing, Sentence
 from natproof.toolkit import find_words, words
 from natproof_plugins.english.clauses import is_clause, is_command, names_in, sentence_of, states
 from natproof_plugins.english.patterns import entries, pattern
+from natproof_plugins.english.questions import yes_statement
 
 _CLAUSE_END = r"(?=(?: ?\[[^\[\]]{1,40}\]){0,9}(?:\W*$|\s*[,;:!.]|\s+[-–—]))"
 _BETWEEN = r"\s,;:!.*_–—😀-🙏👋🎉-"
@@ -110,6 +111,8 @@ class _Reader:
             return False
         if pattern("label.empty").fullmatch(label.strip()):
             return True
+        if any(pattern(f"reply.{kind}", r"\W*$").match(rest) for kind in _REPLIES):
+            return False
         names = label.split()
         if len(names) > _LONGEST_LABEL or any(pattern(path).search(label) for path in _NO_LABEL):
             return False
@@ -168,8 +171,11 @@ class _Reader:
                 if qualifies(self._text[self._next_word(end) :], self._sentence, denied=kind == "no"):
                     return None
                 polite = not echo and pattern("remarks.0.whole").fullmatch(match[0])
-                if polite and not any(each.kind == "question" for each in self._sentence.context):
+                asked = [each.sentence for each in self._sentence.context if each.kind == "question"]
+                if polite and not asked:
                     return Framing(at, end, "remark", "a greeting")
+                if asked and not polite and not yes_statement(asked[0]):
+                    return None  # It answers something, so it is read as it stands.
                 return Framing(at, end, kind, "a greeting" if polite else _NO_QUESTION)
         return None
 
@@ -199,7 +205,10 @@ class _Reader:
         if talk := self._small_talk(at):
             return self._with_joint(Framing(at, talk, "remark", "small talk"))
         if text.rstrip(" *_\"”'").endswith("?") and pattern("clauses.question").match(text, at):
-            return Framing(at, len(text), "remark", "a question")
+            owed = pattern("clauses.owed").search(text, at)
+            return Framing(
+                at, owed.start() if owed else len(text), "phrase" if owed else "remark", "a question"
+            )
         return None
 
     def _small_talk(self, at: int) -> int | None:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from natproof import Sentence, Token
 from natproof.toolkit import CONTENT_POS
-from natproof_plugins.english.clauses import is_clause, is_mostly_verb, root_of, sentence_of
+from natproof_plugins.english.clauses import is_clause, is_command, is_mostly_verb, root_of, sentence_of
 from natproof_plugins.english.patterns import entries, pattern
 from natproof_plugins.english.tree import PREMODIFIERS, SUBJECTS, Tree
 
 _SPACED = re.compile(r"\s+")
+_YOU_AM = re.compile(r"(?<=\byou)(?: am|['’]m)\b")
 _LONGEST_QUESTION = 400
 _FEW_TOKENS = 4
 _PRONOUNS = ("it", "he", "she", "they")
@@ -58,7 +59,7 @@ def answer_frame(question: Sentence, answer: Sentence) -> Frame | None:
     if statement := yes_statement(question):
         return _choice(sentence_of(statement, question), answer)
     verbless = all(token.pos != "VERB" for token in answer.tokens)
-    if questions and verbless and len(answer.tokens) <= _FEW_TOKENS:
+    if questions and verbless and len(answer.tokens) <= _FEW_TOKENS and not is_command(questions[0][0]):
         return Frame(_text(questions[0][0], 0) + ": ")
     return None
 
@@ -225,7 +226,7 @@ def _subject_end(asked: Sentence, start: int, copula: bool) -> int:
 def _gap(asked: Sentence, rest: int) -> int:
     """Where the thing asked for belongs: after a preposition that is left hanging, or else after the verb."""
     tokens, last = asked.tokens, len(asked.tokens) - 1
-    if tokens[last - 1].pos == "ADP" or tokens[last - 1].norm == "to":
+    if tokens[last - 1].pos == "ADP" or tokens[last - 1].norm in ("to", "in"):
         return last
     verbs = [
         at for at in range(rest, last) if tokens[at].pos == "VERB" and tokens[at].role in ("root", "xcomp")
@@ -252,7 +253,7 @@ def _text(asked: Sentence, start: int, end: int | None = None) -> str:
         + (swaps.get(token.norm, token.text) if token.pos == "PRON" else token.text)
         for at, token in enumerate(tokens)
     ]
-    return "".join(words)
+    return _YOU_AM.sub(" are", "".join(words))
 
 
 def _joined(*parts: str) -> str:
