@@ -19,7 +19,20 @@ def test_case(symbolic, case):
     assert result.verdict[0] in accepted
     if shown:
         assert [formula(step.computed) for step in result.steps if step.computed] == [shown]
-        assert result.confidence >= 0.95
+
+
+@pytest.mark.parametrize(
+    ("evidence", "final"),
+    [
+        ("The fare rose from $8 to $10.", True),
+        ("The night fare rose from $8 to $10.", False),
+        ("The fare rose from $8 to $10, a rival claims.", False),
+        ("The fare rose from $8 to $10 before it fell again.", False),
+    ],
+)
+def test_a_sum_is_final_only_if_no_other_word_differs(symbolic, evidence, final):
+    result = symbolic.prove("The fare rose by 25%.", [evidence])
+    assert (result.verdict == "SUPPORTS" and result.confidence >= 0.95) == final
 
 
 @pytest.mark.parametrize(
@@ -53,10 +66,10 @@ def test_a_candidate_covers_the_figure_alone(symbolic, claim, words, op):
             "We paid $700 in total.",
             ["="],
         ),
-        ("Nia got 50 stamps and in the end she had 20 left.", "30 stamps were lost.", ["="]),
+        ("Lyon has 35 employees and Graz has 52 employees.", "Graz has 17 more employees than Lyon.", ["="]),
         (
             "The firm spent $2 million in 2020 and $3 million in 2021.",
-            "It spent $5 million over the two years.",
+            "It spent $5 million in total.",
             ["="],
         ),
     ],

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import natproof
-from natproof_plugins.provers.reasoning.steps import FINAL
+from natproof_plugins.provers.hybrid import CERTAIN as FINAL
 
 
 def steps(result):

@@ -48,19 +48,17 @@ def test_a_generic_gives_no_final_proof(symbolic, rule, claim):
     assert result.confidence < 0.95
 
 
-@pytest.mark.parametrize(
-    ("other", "final"), [("Lunch is served at noon.", True), ("Anything over $300 is signed off.", False)]
-)
-def test_a_widened_bound_is_final_unless_another_sentence_may_speak_of_it(symbolic, other, final):
-    result = symbolic.prove("Claims above $300 need approval.", ["Claims above $500 need approval.", other])
+@pytest.mark.parametrize(("others", "final"), [([], True), (["Anything over $300 is signed off."], False)])
+def test_a_widened_bound_is_final_unless_another_sentence_may_speak_of_it(symbolic, others, final):
+    result = symbolic.prove("Claims above $300 need approval.", ["Claims above $500 need approval.", *others])
     assert (result.verdict, result.confidence >= 0.95) == ("NOT ENOUGH INFO", final)
 
 
-def test_a_chain_has_three_rules_at_most(symbolic):
+def test_a_chain_may_have_any_number_of_rules(symbolic):
     kinds = ["zorb", "toy", "gadget", "parcel", "burden"]
     evidence = ["Pim is a zorb.", *(f"Every {one} is a {other}." for one, other in pairwise(kinds))]
-    verdicts = [symbolic.prove(f"Pim is a {kind}.", evidence).verdict for kind in kinds[3:]]
-    assert verdicts == ["SUPPORTS", "NOT ENOUGH INFO"]
+    result = symbolic.prove("Pim is a burden.", evidence)
+    assert (result.verdict, cited(result)) == ("SUPPORTS", {0, 1, 2, 3, 4})
 
 
 def test_rules_in_a_circle_prove_nothing(symbolic):

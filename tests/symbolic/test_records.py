@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from natproof_plugins.provers.reasoning.steps import FINAL
+from natproof_plugins.provers.hybrid import CERTAIN as FINAL
 
 PLANS = """\
 | Plan | Seats | Storage (GB) | Phone support | Region |

@@ -136,7 +136,7 @@ def _check_date(text: str, value: Fraction) -> None:
 def _check_time(text: str, value: Fraction) -> None:
     """Which half of the day it is in may be said by a word."""
     hours, minutes, seconds = [*map(int, re.findall(r"\d{1,9}", text)), 0, 0, 0][:3]
-    if (value - 60 * hours - minutes - Fraction(seconds, 60)) % (_DAY // 2):
+    if (floor(60 * value) - 3600 * hours - 60 * minutes - seconds) % (30 * _DAY):
         raise ValueError(f"{text!r} is not {float(value):.12g} minutes after midnight")
 
 

@@ -26,7 +26,7 @@ _PATTERNS = {
     "years": "0 − 1",
     "days": "0 − 1",
     "minutes": "0 − 1",
-    "date-after": "“1” from 0",
+    "date-after": "1, from 0",
     "time-after": "0 1",
 }
 # The operands of these are shown as they are written.
@@ -64,7 +64,7 @@ def formula_parts(computed: Computed) -> list[Part]:
             parts = [Part("("), *parts, Part(")")]
         parts.append(Part(f" × {_number(computed.times.value)}"))
     if point := _point_in_time(computed):
-        return [*parts, Part(f" = {point} {computed.unit}".rstrip())]
+        return [*parts, Part(f" = {point}")]
     exact = round(computed.value, 4) == computed.value
     unit = computed.unit if computed.unit in ("", "%") else f" {computed.unit}"
     return [*parts, Part(f" {'=' if exact else '≈'} {_number(computed.value)}{unit}")]

@@ -17,6 +17,7 @@ from natproof_plugins.english.fragments import complete, restriction
 from natproof_plugins.english.framing import framing
 from natproof_plugins.english.governors import govern
 from natproof_plugins.english.language import unreadable
+from natproof_plugins.english.limits import mark_limits
 from natproof_plugins.english.names import parse, proper_names
 from natproof_plugins.english.referents import inflect, names_section, names_subject, resolve, title_words
 from natproof_plugins.english.sentences import split
@@ -118,8 +119,10 @@ class English(Cues):
         tokens = _key_tokens(text, offset) if is_key else tokenize(text, offset)
         parse(self._parser, tokens, _title_norms(title))
         govern(tokens)
+        quantities = _quantities(text, offset)
+        mark_limits(tokens, quantities)
         names = Lazy(lambda: proper_names(tokens))
-        return Analysis(tokens, chunk(tokens), self._detector.find(tokens), _quantities(text, offset), names)
+        return Analysis(tokens, chunk(tokens), self._detector.find(tokens), quantities, names)
 
     @staticmethod
     def train(

@@ -12,7 +12,7 @@ from natproof_plugins.english.quantities.vocabulary import CARDINALS, CURRENCIES
 
 NUMBER, ORDINAL = Unit("number"), Unit("ordinal")
 _TIME_OF_DAY, _DIAL = Unit("time of day"), Unit("clock reading")
-_CLOCK = re.compile(r"\d\d?(:[0-5]\d){0,2}")
+_CLOCK = re.compile(r"\d\d?(:[0-5]\d){0,2}(\.\d{1,9})?")
 # Rounding moves a figure by half its last digit, but "2 million" does not stretch to 2.4 million.
 _MOST_ROUNDING = Fraction(1, 20)
 _MOST_ABOUT = Fraction(1, 10)
@@ -126,7 +126,7 @@ def _clock(tokens: Tokens, at: int) -> Amount | None:
         return None
     parts, end = tokens[at].split("."), at + 1
     while tokens[end] == ":" and tokens.joined(end) and tokens[end + 1][:1].isdecimal():
-        parts, end = [*parts, re.split("[.,]", tokens[end + 1])[0]], end + 2
+        parts, end = [*parts, tokens[end + 1].replace(",", ".")], end + 2
     dotted = tokens[end] in ("a", "p") and tokens.words[end + 1 : end + 3] == [".", "m"]
     half = tokens[end][0] if dotted or tokens[end] in ("am", "pm") else ""
     if not half and end == at + 1:
@@ -134,14 +134,15 @@ def _clock(tokens: Tokens, at: int) -> Amount | None:
     end += 3 if dotted else bool(half)
     if not _CLOCK.fullmatch(":".join(parts)):
         raise AmbiguousError(end)
-    hours, minutes, seconds = [*map(int, parts), 0, 0][:3]
+    hours, minutes, seconds = [*map(Fraction, parts), Fraction(0), Fraction(0)][:3]
     # Without "am" or "pm", 3:15 may be either, or a length of time, or a ratio.
     # So may 10:15, unless a date, a zone or its seconds show a 24-hour clock.
     stamped = follows_date(tokens, at) or tokens[end] in ("utc", "gmt", "z") or len(parts) == 3
     round_the_clock = hours > 12 or parts[0][0] == "0" or (stamped and len(parts[0]) == 2)
+    step = Fraction(1, 10 ** len(parts[-1].partition(".")[2]) * (60 if len(parts) == 3 else 1))
     units = [_TIME_OF_DAY, _DIAL] if round_the_clock and hours < 24 else [_DIAL]
     if half:
         if not 1 <= hours <= 12:
             raise AmbiguousError(end)
         hours, units = hours % 12 + 12 * (half == "p"), [_TIME_OF_DAY]
-    return Amount(Numeral(60 * hours + minutes + Fraction(seconds, 60), end), units, end)
+    return Amount(Numeral(60 * hours + minutes + seconds / 60, end, step), units, end)

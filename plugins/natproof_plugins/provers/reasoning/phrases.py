@@ -15,20 +15,7 @@ FINITE = frozenset({"VBZ", "VBP", "VBD", "MD"})
 _TENSES = {"VBZ": "present", "VBP": "present", "VBD": "past"}
 # These join two statements as "and" does.
 _CONTRASTS = ("while", "whereas")
-_CONNECTIVES = frozenset(
-    {
-        "however",
-        "also",
-        "moreover",
-        "furthermore",
-        "additionally",
-        "meanwhile",
-        "overall",
-        "indeed",
-        "but",
-        "and",
-    }
-)
+_CONNECTIVES = ("however", "also", "moreover", "furthermore", "meanwhile", "indeed", "but", "and")
 NOMINAL = frozenset({"NOUN", "PROPN", "PRON"})
 # A reasoner must account for every word of a sentence, and the parse of a longer one is too often wrong.
 _LONGEST = 250
@@ -184,11 +171,6 @@ def measure_of(like: Sentence, text: str) -> Measure | None:
     found = Sentence(text, 0, len(text), like.analyzer).quantities
     whole = len(found) == 1 and found[0].measures and (found[0].start, found[0].end) == (0, len(text))
     return found[0].measures[0] if whole else None
-
-
-def cites(span: Span, sentence: Sentence) -> bool:
-    same_text = (span.passage, span.field) == (sentence.passage, sentence.field)
-    return same_text and sentence.start <= span.start < sentence.end
 
 
 def is_short(sentence: Sentence) -> bool:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from natproof import Problem, Proof, Sentence, Verdict
-from natproof_plugins.provers.reasoning.arithmetic import prove_figures, prove_from_tables
-from natproof_plugins.provers.reasoning.comparatives import compared
-from natproof_plugins.provers.reasoning.premises import inferred
+from natproof import Problem, Proof, Sentence, State, Verdict
+from natproof_plugins.provers.derivations import Derivation, choose
+from natproof_plugins.provers.reasoning import reasoned
 from natproof_plugins.provers.symbolic.attempts import Attempts, attempt_next
 from natproof_plugins.provers.symbolic.context import withholding_label
 from natproof_plugins.provers.symbolic.quotation import quotation
-from natproof_plugins.provers.symbolic.records import looked_up
+
+_SOUND, _LIKELY, _OPEN = 0.97, 0.85, 0.6
 
 
 class Symbolic:
@@ -21,21 +21,9 @@ class Symbolic:
         return self.prove_batch([problem])[0]
 
     def prove_batch(self, problems: Sequence[Problem]) -> list[Proof]:
-        proofs = list(map(_reasoned, problems))
+        proofs = list(map(quotation, problems))
         aligned = iter(_aligned([each for each, proof in zip(problems, proofs, strict=True) if not proof]))
-        return [
-            proof or _with_rules(each, next(aligned)) for each, proof in zip(problems, proofs, strict=True)
-        ]
-
-
-def _reasoned(problem: Problem) -> Proof | None:
-    return (
-        quotation(problem)
-        or looked_up(problem)
-        or prove_from_tables(problem, withholding_label)
-        or prove_figures(problem)
-        or compared(problem, _is_stated)
-    )
+        return [proof or _chosen(each, next(aligned)) for each, proof in zip(problems, proofs, strict=True)]
 
 
 def _aligned(problems: Sequence[Problem]) -> list[Proof]:
@@ -52,11 +40,16 @@ def _aligned(problems: Sequence[Problem]) -> list[Proof]:
     return list(proofs.values())
 
 
-def _with_rules(problem: Problem, proof: Proof) -> Proof:
-    return (
-        inferred(problem, proof, lambda link: compared(link, _is_stated) or _aligned([link])[0], _is_stated)
-        or proof
-    )
+def _chosen(problem: Problem, aligned: Proof) -> Proof:
+    own = Derivation(aligned.mutations, sound=False)
+    best = choose([*reasoned(problem, _link, _is_stated), own]) or own
+    confidence = _SOUND if best.sound else _OPEN if best.state is State.N else _LIKELY
+    return aligned if best is own else Proof(best.mutations, confidence)
+
+
+def _link(problem: Problem) -> Derivation:
+    [proof] = _aligned([problem])
+    return Derivation(proof.mutations, proof.confidence >= _LIKELY)
 
 
 def _is_stated(unit: Sentence) -> bool:

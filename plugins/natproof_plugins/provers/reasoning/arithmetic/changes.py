@@ -4,248 +4,115 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import partial
 from itertools import combinations
-from typing import NamedTuple
 
-from natproof import Claimed, NatOp, Token
-from natproof_plugins.provers.reasoning.arithmetic.derivation import Case, Derivation, setting
-from natproof_plugins.provers.reasoning.arithmetic.mentions import CHANGES, NOUNS, Mention, is_date, stems
-from natproof_plugins.provers.reasoning.arithmetic.numbers import PERCENT, POINTS, Calculation, Number
-from natproof_plugins.provers.reasoning.arithmetic.words import any_in, cues, is_in
+from natproof import Claimed, NatOp
+from natproof_plugins.provers.reasoning.arithmetic.case import Case, Worked
+from natproof_plugins.provers.reasoning.arithmetic.mentions import CHANGES, NOUNS, Mention, stems
+from natproof_plugins.provers.reasoning.lists import any_in, is_in, keyed
+from natproof_plugins.provers.reasoning.numbers import PERCENT, Calculation, changes, least_refuting
 
-CUES = (*CHANGES, "rise_nouns", "fall_nouns", "periods")
-_ROUGHLY = Fraction(1, 20)
+_CUES = (*CHANGES, "periods")
 
 
-class Levels(NamedTuple):
-    old: Mention
-    new: Mention
-
-
-def change(case: Case, figure: Mention) -> Derivation | None:
-    if figure.role != "change":
-        return _level_for_change(case, figure) if figure.role == "to" else None
-    topic, repeated = case.topic(figure.words, *CUES), case.repeats(figure)
-    as_level = all(mention.role in ("to", "from") and not _may_be_change(mention) for mention in repeated)
-    if not as_level and any(topic & mention.terms for mention in repeated):
-        return None
-    stated = [m for m in case.mentions if m.number.kind == figure.number.kind and _may_be_change(m)]
-    told = any(topic <= m.terms and m.role == "change" and _is_about(case, m) for m in stated)
-    if not told and (derived := _from_levels(case, figure, topic)):
-        return derived
-    if repeated and as_level:
-        reason = f"the evidence has “{repeated[0].role}” this figure: a level, not the size of a change"
-        return case.underivable(figure, reason, repeated[0].number.span)
-    # A change in other words, "jumped a nickel", is for a source or a model to judge.
-    worded = figure.number.kind != PERCENT and not case.mentions
-    # A headline's "Payrolls Rise 164,000" may have been read as a name.
-    written = stems(case.claim, case.claim.tokens[figure.start : figure.end])
-    unread = any(written <= sentence.terms for sentence in case.prose)
-    if repeated or stated or worded or unread or case.has_cells:
-        return None
-    return case.underivable(
-        figure, "the evidence gives neither this change nor two levels to work it out from"
-    )
-
-
-def _from_levels(case: Case, figure: Mention, topic: frozenset[str]) -> Derivation | None:
-    if not (found := _best_levels(case, topic)):
-        return None
-    levels, exact = found
-    derive = partial(
-        case.derive,
-        figure,
-        used=levels,
-        exact=exact,
-        complete=exact,
-        stated=figure.number.signed(figure.direction),
-        explained=[token for token in figure.words if is_in(token, *CUES)],
-    )
-    return kindest(
-        [derive(each) for each in calculations(figure.number, levels.old.number, levels.new.number)]
-    )
-
-
-def calculations(stated: Number, old: Number, new: Number) -> Iterator[Calculation]:
-    """Each way to read a change. "Up 3%" of a percentage may be points."""
-    what = f"the change from {old.span.text} to {new.span.text}"
-    if stated.kind == PERCENT and old.value > 0:
-        yield Calculation("change", [new, old], what)
-    if stated.kind == new.kind or (stated.kind, new.kind) == (POINTS, PERCENT):
-        yield Calculation("difference", [new, old], what)
-
-
-def kindest(derived: Sequence[Derivation | None]) -> Derivation | None:
-    """A figure that can be read in two ways is refuted only if both are."""
-    order = [NatOp.EQUIVALENT, NatOp.SPECIFIC, NatOp.INDEPENDENT, NatOp.ALTERNATION]
-    return min(filter(None, derived), key=lambda each: order.index(each.mutation.op), default=None)
-
-
-def _may_be_change(mention: Mention) -> bool:
-    if mention.role in ("to", "from"):
-        return any_in((t for t in mention.sentence.tokens if t.pos in NOUNS), "change_levels") and (
-            mention.number.kind == PERCENT
-            and any(is_in(t, "rise_nouns", "fall_nouns") and t.pos in NOUNS for t in mention.sentence.tokens)
-        )
-    return mention.role == "change" or any_in(
-        mention.words, *CHANGES[:4], "rise_nouns", "fall_nouns", "more", "fewer"
-    )
-
-
-def _level_for_change(case: Case, figure: Mention) -> Derivation | None:
-    repeated = case.repeats(figure)
-    nouns = [token for token in case.claim.tokens if token.pos in NOUNS]
+def change(case: Case, figure: Mention) -> Worked | None:
+    words, repeated = figure.segment.words, case.repeats(figure)
+    # The level of "growth" is itself a change.
+    plain = not any_in((token for token in words if token.pos in NOUNS), "change_levels")
+    other = {"change": ("to", "from"), "to": ("change",)}.get(figure.role, ())
+    confused = plain and bool(repeated) and all(mention.role in other for mention in repeated)
+    topic = case.topic(words, *_CUES)
+    sizes = [m for m in case.mentions if m.number.kind == figure.number.kind and m.role not in ("to", "from")]
+    told = any(m.role == "change" and topic <= m.segment.terms and _is_about(case, m) for m in sizes)
     if (
-        not repeated
-        or any(m.role != "change" for m in repeated)
-        or any_in(nouns, "change_levels")
-        or case.has_cells
+        figure.role == "change"
+        and not told
+        and (confused or not repeated)
+        and (levels := _levels(case, topic))
     ):
-        return None
-    reason = "the evidence gives this figure as the size of a change, not as a level"
-    return case.underivable(figure, reason, repeated[0].number.span)
+        stated = figure.number.signed(figure.direction)
+        steps = (
+            each.step(case.span(figure), stated) for each in changes(stated, *(m.number for m in levels))
+        )
+        cues = [token for token in words if is_in(token, *_CUES)]
+        if worked := case.work(
+            figure, least_refuting(steps), levels, cues, complete=_is_about(case, levels[1])
+        ):
+            return worked
+    if confused:
+        reason = "one gives this figure as a level, and the other as the size of a change"
+        return case.left_open(figure, f"of the claim and the evidence, {reason}", repeated[0].number.span)
+    prose_alone = len(case.prose) == len(case.problem.evidence)
+    if figure.role == "change" and figure.number.kind == PERCENT and prose_alone and not (sizes or repeated):
+        return case.left_open(
+            figure, "the evidence gives neither this change nor two levels to work it out from"
+        )
+    return None
 
 
-def multiple(case: Case, at: int) -> Derivation | None:
-    """ "Sales doubled", "nearly tripled", "more than halved"."""
+def multiple(case: Case) -> Worked | None:
+    """ "Sales doubled", "more than halved". Having tripled, a figure has also doubled on the way."""
     tokens = case.claim.tokens
-    factor = next(
-        Fraction(n) for n, words in cues()["multiples"].items() if tokens[at].lemma in words.split(", ")
-    )
-    if tokens[at].pos != "VERB" or any(
-        stems(case.claim, [tokens[at]]) <= s.terms for s in case.problem.evidence
+    at = next((at for at, t in enumerate(tokens) if t.lemma in keyed("multiples") and t.pos == "VERB"), None)
+    if (
+        at is None
+        or tokens[at].governors
+        or any(stems(case.claim, [tokens[at]]) <= s.terms for s in case.prose)
     ):
         return None
-    hedges = [token.norm for token in tokens[max(0, at - 2) : at]]
-    start, low, high = at, factor * (1 - _ROUGHLY), factor * (1 + _ROUGHLY)
-    claimed = Claimed(low, high)
-    if hedges == ["more", "than"]:
-        start, claimed = at - 2, Claimed(factor, None, True) if factor > 1 else Claimed(None, factor, True)
-    elif hedges[-1:] in (["nearly"], ["almost"]):
-        near = factor + (1 - factor) / 4
-        start, claimed = at - 1, Claimed(min(factor, near), max(factor, near))
-    others = [*tokens[:start], *tokens[at + 1 :]]
-    amounts = [range(figure.start, figure.end) for figure in case.figures]
-    about = [t for t in others if not any(tokens.index(t) in amount for amount in amounts)]
-    if not (found := _best_levels(case, case.topic(about, *CUES))):
+    start = at - 2 * ([token.norm for token in tokens[max(0, at - 2) : at]] == ["more", "than"])
+    topic = case.topic([*tokens[:start], *tokens[at + 1 :]], *_CUES)
+    if not (levels := _levels(case, topic)) or not all(mention.is_stated for mention in levels):
         return None
-    (old, new), exact = found
+    (old, new), factor = levels, Fraction(keyed("multiples")[tokens[at].lemma])
+    beyond = Claimed(factor, None, True) if factor > 1 else Claimed(None, factor, True)
+    claimed = beyond if start < at else Claimed(factor * Fraction(19, 20), factor * Fraction(21, 20))
     what = f"the change from {old.number.span.text} to {new.number.span.text}"
     step = Calculation("ratio", [new.number, old.number], what).step(case.claim.span(start, at + 1), claimed)
     if step is None or step.computed is None:
         return None
-    # Having tripled, a figure has also doubled on the way, so only too small a change refutes.
     short = (step.computed.value - factor) / (factor - 1) < Fraction(-1, 4)
-    if step.op is NatOp.ALTERNATION and not (exact and short):
-        return None
-    return Derivation(
-        start,
-        at + 1,
-        step,
-        exact and old.stated and new.stated,
-        (old, new),
-        [t for t in others if is_in(t, *CUES)],
+    sure = step.op is not NatOp.ALTERNATION or (
+        short and _is_about(case, new) and topic <= new.segment.setting
     )
+    return Worked(step, [old.segment, new.segment], [t for t in tokens if is_in(t, *_CUES)]) if sure else None
 
 
-def _best_levels(case: Case, topic: frozenset[str]) -> tuple[Levels, bool] | None:
-    """The one pair of levels that the claim is about, and whether that is certain."""
-    levels = [figure for figure in case.figures if figure.role != "change"]
-    years = {term for term in topic if term.isdecimal()}
-    ranked = []
-    for pair in _pairs(case.mentions):
-        terms = setting(pair)
-        anchored = any(
-            f.number.value == m.number.value for f in levels for m in pair if f.number.kind == m.number.kind
+def _levels(case: Case, topic: frozenset[str]) -> tuple[Mention, Mention] | None:
+    """The one old and new level that the claim is about. It may give one of them itself."""
+    given = {figure.number.value for figure in case.figures if figure.role != "change"}
+    fits = {
+        pair: (
+            any(m.number.value in given for m in pair),
+            len(topic & pair[1].segment.setting),
+            _is_about(case, pair[1]),
         )
-        if not (topic - years) & terms and not anchored:
-            continue
-        named = stems(
-            case.claim, (t for t in case.claim.tokens if t.pos == "PROPN" and t is not case.claim.tokens[0])
-        )
-        dated = {term for term in pair.new.terms if term.isdecimal()}
-        if ((topic & named) - terms and not anchored) or (years and not years & dated and years & terms):
-            continue
-        exact = topic <= terms and (anchored or _is_about(case, pair.new))
-        ranked.append(((exact, anchored, len(topic & terms)), pair))
-    ranked.sort(key=lambda each: each[0], reverse=True)
-    if not ranked or (ranked[1:] and ranked[0][0] == ranked[1][0]):
-        return None
-    (exact, anchored, shared), pair = ranked[0]
-    return (pair, exact) if exact or anchored or 2 * shared > len(topic) else None
+        for pair in _pairs([m for m in case.mentions if m.role != "change" and m.number.is_point])
+    }
+    best = [pair for pair, fit in fits.items() if fit == max(fits.values()) and any(fit[:2])]
+    return best[0] if len(best) == 1 else None
 
 
 def _is_about(case: Case, mention: Mention) -> bool:
     """Whether the claim leaves out nothing that narrows the measure: "revenue" is not "hardware revenue"."""
-    first = min(m.number.span.start for m in case.mentions if m.clause is mention.clause)
-    leading = [token for token in mention.words if token.start < first]
-    owners = [token for token in leading if token.role == "nmod:poss"]
-    narrowing = [t for t in leading if t.pos in (*NOUNS, "ADJ") and t not in owners]
-    return (
-        stems(mention.sentence, (t for t in narrowing if not is_in(t, *CUES, "slight"))) <= case.claim.terms
-    )
+    narrowing = (t for t in mention.segment.subject if t.pos in (*NOUNS, "ADJ") and t.role != "nmod:poss")
+    given = any(figure.number.value == mention.number.value for figure in case.figures if figure.role == "to")
+    return given or case.topic(narrowing, *_CUES) <= case.claim.terms
 
 
-def _pairs(mentions: Sequence[Mention]) -> Iterator[Levels]:
-    levels = [m for m in mentions if m.role != "change" and m.number.is_point]
-    paired: set[Mention] = set()
-    for old in (mention for mention in levels if mention.role == "from"):
-        alike = [
-            m for m in levels if m.sentence is old.sentence and m.role != "from" and _same_measure(m, old)
-        ]
-        following = [
-            m for m in alike if m.start > old.start and m.before.norm == "to" and m.clause is old.clause
-        ]
-        preceding = [m for m in alike if m.start < old.start]
-        own = (
-            t
-            for t in old.clause.tokens
-            if t.start > old.number.span.start and t.pos in NOUNS and t not in old.noun
-        )
-        changed = any_in(old.words, *CHANGES, "rise_nouns", "fall_nouns")
-        if following and changed:
-            yield Levels(old, following[0])
-        elif preceding and all(is_in(t, "periods") or _in_date(old, t) for t in own):
-            compared = old.before.norm != "from" and any_in(old.clause.tokens, "periods")
-            if changed or (compared and _is_earlier(old, preceding[-1])):
-                yield Levels(old, preceding[-1])
-        paired |= {old, *following[:1], *preceding[-1:]}
-    dated = [(year, m) for m in levels if m not in paired and (year := _year(m))]
-    for (first, one), (second, other) in combinations(dated, 2):
-        rest = [
-            m.terms - stems(m.sentence, (t for t in m.words if is_in(t, *CUES) or _in_date(m, t)))
-            for m in (one, other)
-        ]
-        if first != second and _same_measure(one, other) and rest[0] == rest[1]:
-            yield Levels(one, other) if first < second else Levels(other, one)
-
-
-def _is_earlier(old: Mention, new: Mention) -> bool:
-    years = _year(old), _year(new)
-    if all(years):
-        return years[0] < years[1]
-    return bool(years[0]) or any(
-        t.norm in ("ago", "earlier", "prior", "previous", "last") for t in old.clause.tokens
-    )
-
-
-def _same_measure(one: Mention, other: Mention) -> bool:
-    return one.number.kind == other.number.kind and (
-        one.counted == other.counted or not (one.counted and other.counted)
-    )
-
-
-def _in_date(mention: Mention, token: Token) -> bool:
-    return any(q.start <= token.start < q.end and is_date(q.measures) for q in mention.sentence.quantities)
-
-
-def _year(mention: Mention) -> int:
-    """The one year of its own words, or else of its whole clause; 0 if there is no one year."""
-    for tokens in (mention.clause.tokens, mention.words):
-        years = {
-            int(t.norm) for t in tokens if len(t.norm) == 4 and t.norm.isdecimal() and _in_date(mention, t)
-        }
-        if years:
-            return years.pop() if len(years) == 1 else 0
-    return 0
+def _pairs(levels: Sequence[Mention]) -> Iterator[tuple[Mention, Mention]]:
+    """Those of "from 80 to 100" and "100, up from 80", or of the same words with two years."""
+    for one, other in combinations(levels, 2):
+        if one.number.kind != other.number.kind or len({one.counted, other.counted} - {frozenset()}) > 1:
+            continue
+        years = [{term for term in each.segment.terms if term.isdecimal()} for each in (one, other)]
+        if one.sentence is other.sentence and levels.index(other) == levels.index(one) + 1:
+            own = (t for t in other.segment.tokens if t.pos == "NOUN" and t.start >= other.number.span.end)
+            same_thing = all(is_in(token, "periods") or token in other.noun for token in own)
+            if one.role == "from" and other.beside(-1).norm == "to" and any_in(one.segment.words, *CHANGES):
+                yield one, other
+            elif other.role == "from" and same_thing and any_in(other.segment.words, *_CUES):
+                later = all(years) and min(years[1]) > max(years[0])
+                yield (one, other) if later else (other, one)
+        if list(map(len, years)) == [1, 1] and one.segment.terms ^ other.segment.terms == years[0] | years[1]:
+            yield (one, other) if min(years[0]) < min(years[1]) else (other, one)

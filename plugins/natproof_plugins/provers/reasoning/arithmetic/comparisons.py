@@ -1,107 +1,102 @@
-"""One figure against another: how many more, how many times as many, what share."""
+"""One figure against another: how many more, what share, the same in another unit, another limit."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from natproof_plugins.provers.reasoning.arithmetic.derivation import Case, Derivation
-from natproof_plugins.provers.reasoning.arithmetic.mentions import Mention, stems
-from natproof_plugins.provers.reasoning.arithmetic.numbers import PERCENT, TIMES, Calculation
-from natproof_plugins.provers.reasoning.arithmetic.words import any_in, is_in
+from natproof import NatOp
+from natproof_plugins.provers.reasoning.arithmetic.case import Case, Worked
+from natproof_plugins.provers.reasoning.arithmetic.mentions import Mention
+from natproof_plugins.provers.reasoning.lists import is_in
+from natproof_plugins.provers.reasoning.numbers import COUNT, PERCENT, TIMES, Calculation
 
 
 def _direction(mention: Mention) -> int:
     """Of "5 more" or "5 fewer"."""
-    return (mention.after.norm == "more") - is_in(mention.after, "fewer")
+    return (mention.beside(1).norm == "more") - is_in(mention.beside(1), "fewer")
 
 
-def comparison(case: Case, figure: Mention) -> Derivation | None:
+def _best(mentions: Sequence[Mention], terms: frozenset[str]) -> Mention | None:
+    """The one mention whose noun, or else whose segment, has the most of the terms."""
+    fits = [(len(terms & m.segment.terms), len(terms & m.counted)) for m in mentions]
+    best = max(fits, default=(0, 0))
+    return mentions[fits.index(best)] if best[0] and fits.count(best) == 1 else None
+
+
+def comparison(case: Case, figure: Mention) -> Worked | None:
     """As in "17 more staff than Graz", "twice as many geese as ducks" and "20% less than Ben"."""
-    multiple = figure.number.kind == TIMES and figure.after.norm == "as"
-    if not (multiple or _direction(figure)):
-        return _from_difference(case, figure)
-    links = ("as",) if multiple else ("than", "compared")
-    link = next((t for t in figure.words if t.norm in links and t.start > figure.after.start), None)
-    relative = multiple or figure.number.kind == PERCENT
-    levels = [m for m in case.levels if relative or m.number.kind == figure.number.kind]
-    if link is None or any(_direction(m) or m.number.kind == TIMES for m in case.mentions):
+    multiple, words = figure.number.kind == TIMES and figure.beside(1).norm == "as", figure.segment.words
+    links = [
+        t
+        for t in words
+        if t.norm in (("as",) if multiple else ("than", "compared")) and t.start > figure.beside(1).start
+    ]
+    if not (multiple or _direction(figure)) or not links:
         return None
-    ours = case.topic(token for token in figure.words if token.start < link.start)
-    theirs = case.topic(token for token in figure.words if token.start > link.start)
-    one = _best(levels, ours, theirs)
-    other = _best([m for m in levels if m is not one], theirs, frozenset(), ours)
-    if not one or not other or one.number.kind != other.number.kind:
+    function = "ratio" if multiple else "change" if figure.number.kind == PERCENT else "difference"
+    levels = [m for m in case.levels if function != "difference" or m.number.kind == figure.number.kind]
+    one = _best(levels, case.topic(token for token in words if token.start < links[0].start))
+    theirs = case.topic(token for token in words if token.start > links[0].start)
+    other = _best(levels, theirs)
+    if not one or not other or one is other or one.number.kind != other.number.kind:
         return None
-    if not other.counted & theirs and (one.counted != other.counted or theirs <= one.terms):
+    if any(map(_direction, levels)) or not (one.counted == other.counted or other.counted & theirs):
         return None
-    function = "ratio" if multiple else "change" if relative else "difference"
     what = f"{one.number.span.text} against {other.number.span.text}"
-    return case.derive(
-        figure,
-        Calculation(function, [one.number, other.number], what),
-        [one, other],
-        stated=figure.number.signed(_direction(figure) or 1),
-        explained=[link],
-    )
+    stated = figure.number.signed(_direction(figure) or 1)
+    step = Calculation(function, [one.number, other.number], what).step(case.span(figure), stated)
+    return case.work(figure, step, [one, other], links)
 
 
-def _from_difference(case: Case, figure: Mention) -> Derivation | None:
-    """What Ben has, from "Ada has 9, and Ben has 4 fewer than Ada"."""
-    alike = [mention for mention in case.levels if case.alike(figure, mention)]
-    gaps = [m for m in alike if _direction(m) and any(token.norm == "than" for token in m.predicate)]
-    if len(alike) != 2 or len(gaps) != 1 or case.repeats(figure) or any_in(figure.words, "totals"):
-        return None
-    gap, base = gaps[0], next(mention for mention in alike if mention not in gaps)
-    than = next(token for token in gap.predicate if token.norm == "than")
-    ours = stems(gap.sentence, (token for token in gap.words if token.start < than.start))
-    theirs = gap.terms - ours
-    asked = case.topic(figure.words) - base.terms
-    if not asked & (ours | theirs) or (asked & ours and asked & theirs):
-        return None
-    sign = _direction(gap) if asked & ours else -_direction(gap)
-    what = f"{base.number.span.text}, and the difference from it"
-    return case.derive(figure, Calculation("sum", [base.number, gap.number.signed(sign)], what), [base, gap])
-
-
-def _best(
-    mentions: Sequence[Mention],
-    terms: frozenset[str],
-    against: frozenset[str],
-    also: frozenset[str] = frozenset(),
-) -> Mention | None:
-    """The one mention whose clause has most of the terms, unless it counts what it is set `against`."""
-    scores = [
-        (
-            bool(terms & m.terms) and not (against - terms) & m.counted,
-            len(terms & m.terms),
-            len(also & m.terms),
-        )
-        for m in mentions
-    ]
-    best = max(scores, default=(False, 0, 0))
-    return mentions[scores.index(best)] if best[0] and scores.count(best) == 1 else None
-
-
-def share(case: Case, figure: Mention) -> Derivation | None:
+def share(case: Case, figure: Mention) -> Worked | None:
     """As in "40% of the members are juniors", from "20 of the 50 members are juniors"."""
-    if figure.number.kind != PERCENT or figure.role != "level" or figure.after.norm != "of":
+    if figure.number.kind != PERCENT or figure.beside(1).norm != "of" or case.repeats(figure):
         return None
-    if any(mention.number.kind == PERCENT for mention in case.mentions):
-        return None
-    parts = [m for m in case.levels if m.is_part or m.after.norm in ("of", "out") or m.before.norm == ","]
-    wholes = [m for m in case.levels if m not in parts and m.noun and m.counted & figure.counted]
-    if len(wholes) != 1:
-        return None
-    whole = wholes[0]
-    parts = [
-        m
-        for m in parts
-        if m.number.kind == whole.number.kind and (m.counted & whole.counted or not m.counted)
+    pairs = [
+        (part, whole)
+        for part in case.levels
+        for whole in case.levels
+        if part.is_part
+        and not whole.is_part
+        and part.sentence is whole.sentence
+        and whole.counted & figure.counted
     ]
-    part = _best(parts, case.topic(figure.words) - figure.counted, frozenset())
-    if part is None or part.number.value > whole.number.value:
+    part = _best([part for part, _ in pairs], case.topic(figure.segment.words) - figure.counted)
+    for whole in (whole for each, whole in pairs if part and each is part and whole.number.kind == COUNT):
+        what = f"a share of {whole.number.span.text}"
+        return part and case.work(
+            figure, Calculation("share", [part.number, whole.number], what), [part, whole]
+        )
+    return None
+
+
+def conversion(case: Case, figure: Mention) -> Worked | None:
+    """ "Half a percentage point" from "50 basis points"; "$8.4 million" from 8,400 "in thousands"."""
+    ours, alike = figure.number, [m for m in case.mentions if m.role == figure.role and m.number.is_point]
+    kinds = (ours.kind, COUNT) if ours.kind.isupper() else (ours.kind,)
+    scaled = [m for m in alike if m.number.kind in kinds and m.counted == figure.counted]
+    mention = _best(scaled, case.topic(figure.segment.words))
+    if not mention or not ours.is_point or mention.number.written.unit in (ours.written.unit, 1):
         return None
-    what = f"{part.number.span.text} as a share of {whole.number.span.text}"
-    return case.derive(
-        figure, Calculation("share", [part.number, whole.number], what), [part, whole], strict=True
-    )
+    unit, theirs = ours.written.unit, mention.number
+    calculation = Calculation("sum", [theirs], f"{theirs.span.text} in the claim's unit", [unit, unit])
+    worked = case.work(figure, calculation, [mention])
+    # Another figure may be of another thing. The same digits in another unit are this one, misread.
+    misread = theirs.written.number == ours.written.number and not case.repeats(figure)
+    return worked if worked and (misread or worked.step.op is NatOp.EQUIVALENT) else None
+
+
+def other_limit(case: Case, figure: Mention) -> Worked | None:
+    """ "You can claim up to $500", where the rule says $300."""
+
+    def limits(mentions: Iterable[Mention]) -> list[Mention]:
+        return [m for m in mentions if any(g.kind == "limit" for g in m.sentence.tokens[m.end - 1].governors)]
+
+    if not limits([figure]) or any(m.number.value == figure.number.value for m in case.mentions):
+        return None
+    wider = [m for m in limits(case.mentions) if figure.number.measure.core.holds(m.number.measure.core)]
+    limit = _best([m for m in wider if m.number.kind == figure.number.kind], case.topic(figure.segment.words))
+    if limit is None or limit.number.value in (each.number.value for each in case.figures):
+        return None
+    cited = limit.sentence.span(limit.start, limit.end)
+    return case.left_open(figure, f"a limit is exact, and the rule says “{cited.text}”", cited)

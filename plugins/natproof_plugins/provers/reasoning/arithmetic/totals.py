@@ -1,168 +1,216 @@
-"""Figures that are put together or taken apart: a total, a mean, a remainder."""
+"""Figures that are put together: a total, a mean, a running balance, a rate times a count."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import takewhile
+from itertools import permutations
 
-from natproof import NatOp
-from natproof_plugins.provers.reasoning.arithmetic.derivation import Case, Derivation
+from natproof import NatOp, Token
+from natproof.toolkit import extras_of
+from natproof_plugins.provers.reasoning.arithmetic.case import Case, Worked
 from natproof_plugins.provers.reasoning.arithmetic.mentions import NOUNS, Mention, stems
-from natproof_plugins.provers.reasoning.arithmetic.numbers import COUNT, PERCENT, POINTS, Calculation
-from natproof_plugins.provers.reasoning.arithmetic.offered import cue_words, offered
-from natproof_plugins.provers.reasoning.arithmetic.stocks import stock
-from natproof_plugins.provers.reasoning.arithmetic.words import any_in, is_in, words_of
+from natproof_plugins.provers.reasoning.lists import any_in, is_in
+from natproof_plugins.provers.reasoning.numbers import COUNT, PERCENT, POINTS, Calculation, figure, offered
 
 _MOST_PARTS = 12
 
 
-def total(case: Case, figure: Mention) -> Derivation | None:
-    if figure.role != "level" or figure.number.kind in (PERCENT, POINTS) or figure.is_rate:
+def total(case: Case, asked: Mention) -> Worked | None:
+    """A figure that the evidence states is not one to work out, unless the claim asks for that."""
+    words = asked.segment.words
+    if asked.role != "level" or asked.number.kind in (PERCENT, POINTS) or any_in(words, "each"):
         return None
-    parts = _of_its_kind(figure, [m for m in case.mentions if case.alike(figure, m) and m.role != "from"])
-    # A bound in a sentence about something else is no part: "Claims above $500 need approval".
-    topic = case.claim.terms.union(*(m.sentence.terms for m in parts if m.number.is_point))
-    parts = [m for m in parts if m.number.is_point or not topic.isdisjoint(m.terms)]
-    if len(parts) == 1 and _is_only_a_part(figure, parts[0]) and not case.repeats(figure):
-        return case.underivable(figure, "this counts only one kind of them", parts[0].number.span)
-    if not 2 <= len(parts) <= _MOST_PARTS or not all(m.number.is_point and not m.is_rate for m in parts):
+    parts = [m for m in case.mentions if case.alike(asked, m) and m.role != "from" and m.number.is_point]
+    # Blue balloons are no part of a count of orange balloons.
+    if (kind := _kind(asked)) and any(kind & _kind(part) for part in parts):
+        parts = [part for part in parts if not _kind(part) or kind & _kind(part)]
+    if not 2 <= len(parts) <= _MOST_PARTS or any(any_in(part.segment.tokens, "each") for part in parts):
         return None
-    derived = _remainder(case, figure, parts) or stock(case, figure, parts) or _sum(case, figure, parts)
-    # A figure that the evidence states is not one to work out, unless the claim asks for that.
-    asked = any_in(figure.words, "present", "totals", "means") or offered(case.problem, figure.words)
-    if derived and case.repeats(figure) and not asked:
-        return None
-    if derived and not derived.supports and case.repeats(figure):
-        return derived if any_in(figure.words, "present") and derived.exact else None
-    return derived
+    worked = _running_balance(case, asked, parts)
+    worked = worked or (None if any_in(words, "present") else _sum(case, asked, parts))
+    if worked and case.repeats(asked) and worked.step.op not in (NatOp.EQUIVALENT, NatOp.SPECIFIC):
+        return worked if any_in(words, "present") else None
+    return worked
 
 
-def included(case: Case, figure: Mention) -> Derivation | None:
-    """ "33 days including holidays", from "25 days in addition to 8 holidays"."""
-    tokens = case.claim.tokens
-    at = next((at for at, token in enumerate(tokens) if is_in(token, "inclusive")), None)
-    if at is None or figure.role != "level" or case.repeats(figure):
-        return None
-    named = case.topic(takewhile(lambda token: token.pos in (*NOUNS, "ADJ", "DET"), tokens[at + 1 :]))
-    extras = [m for m in case.levels if m.counted and m.counted <= named <= m.terms and _is_added(m)]
-    if len(extras) != 1:
-        return None
-    [extra] = extras
-    bases = [
-        m for m in case.levels if m.sentence is extra.sentence and m is not extra and case.alike(figure, m)
-    ]
-    if len(bases) != 1 or bases[0].number.written.unit != figure.number.written.unit:
-        return None
-    # The claim itself counts the extra things in its own unit.
-    unit = figure.number.written.unit
-    units = [unit, Fraction(1) if extra.number.kind == COUNT else unit, unit]
-    if extra.number.kind not in (COUNT, figure.number.kind):
-        return None
-    calculation = Calculation(
-        "sum", [bases[0].number, extra.number], "the figure and what is added to it", units
+def _kind(mention: Mention) -> frozenset[str]:
+    modifiers = (
+        t for t in mention.noun if t.pos in ("ADJ", *NOUNS) and not is_in(t, "more", "ones", "totals")
     )
-    return case.derive(figure, calculation, [bases[0], extra], explained=[tokens[at]])
+    return stems(mention.sentence, modifiers) - mention.counted
 
 
-def _is_added(mention: Mention) -> bool:
-    before = " ".join(mention.token(at).norm for at in range(mention.start - 3, mention.start))
-    return any(f" {before}".endswith(f" {link}") for link in words_of("additive"))
-
-
-def _is_only_a_part(figure: Mention, part: Mention) -> bool:
-    """Twelve geese do not rule out 21 birds."""
-    narrower = figure.counted and part.counted and not figure.counted & stems(part.sentence, part.noun)
-    counts = figure.number.kind == COUNT and figure.number.is_point and not figure.counted & part.counted
-    return bool(narrower) and counts and part.number.value < figure.number.value
-
-
-def _of_its_kind(figure: Mention, parts: list[Mention]) -> list[Mention]:
-    """Blue balloons are no part of a count of orange balloons."""
-    if not any(part.modifiers & figure.modifiers for part in parts):
-        return parts
-    return [part for part in parts if not part.modifiers or part.modifiers & figure.modifiers]
-
-
-def _named(case: Case, figure: Mention, parts: list[Mention], joined: bool) -> list[Mention]:
-    """The parts that the claim picks out by words which the others lack."""
-    shared = frozenset.intersection(*(part.terms for part in parts))
-    asked = case.topic(case.claim.tokens if joined else figure.words) - figure.counted
-    named = [part for part in parts if asked & (part.terms - shared)]
-    most = max((len(asked & part.terms) for part in named), default=0)
-    return [part for part in named if joined or len(asked & part.terms) == most]
-
-
-def _sum(case: Case, figure: Mention, parts: list[Mention]) -> Derivation | None:
+def _sum(case: Case, asked: Mention, parts: list[Mention]) -> Worked | None:
     """Parts that are said side by side. Where the claim names some of them, it adds up those."""
-    joined = any_in(case.claim.tokens, "joining")
-    named = _named(case, figure, parts, joined)
-    chosen, listed = named or parts, joined and len(named) > 1
-    plain = "mean" if any_in(figure.words, "means") else "sum"
-    function, compute = offered(case.problem, figure.words) or (plain, None)
-    # "Over the two years" asks for the total of two figures.
-    spanning = any(
-        other.before.norm == "the" and other.number.written.number == len(chosen) for other in case.figures
-    )
-    cued = function != "sum" or any_in(figure.words, "totals") or listed or spanning
-    if len(chosen) < 2 or not _are_disjoint(figure, chosen, joined):
-        return None
-    parallel = len({part.verb for part in chosen}) == 1 or all(part.is_state for part in chosen)
-    parallel = parallel or all(part.does("spending") for part in chosen)
-    if not (parallel or (joined and named)) or not (cued or _need_no_cue(figure, chosen)):
-        return None
+    words, joined = asked.segment.words, any_in(case.claim.tokens, "joining")
+    shared = frozenset.intersection(*(part.segment.terms for part in parts))
+    topic = case.topic(case.claim.tokens if joined else words) - asked.counted - shared
+    named = [part for part in parts if topic & part.segment.terms]
+    chosen = named if named and (joined or named[1:] or not any_in(words, "totals")) else parts
+    said = f" {' '.join(token.norm for token in words)} "
+    cue = next((cue for cue in offered(case.problem) if f" {cue} " in said), "")
+    function, compute = offered(case.problem).get(cue) or ("mean" if any_in(words, "means") else "sum", None)
+    cued = function != "sum" or any_in(words, "totals") or (joined and len(named) > 1)
     sentences = {part.sentence for part in chosen}
-    whole = len(sentences) == 1 or listed or len(case.problem.evidence) == len(sentences)
-    left_out = [m for m in case.mentions if m.sentence in sentences and m not in parts]
-    if any_in(figure.noun, "anyone") and not named and any(m.number.kind == COUNT for m in left_out):
-        whole = False
-    derived = case.derive(
-        figure,
-        Calculation(
-            function,
-            [part.number for part in chosen],
-            f"the {'total' if function == 'sum' else function} of the figures cited",
-            compute=compute,
-        ),
-        chosen,
-        exact=cued or not figure.is_state or chosen[0].is_state or chosen[0].does("gains"),
-        explained=[token for token in figure.words if token.norm in cue_words(case.problem)],
-        complete=whole and not any(any_in(sentence.tokens, "partial") for sentence in sentences),
+    tokens = [token for sentence in sentences for token in sentence.tokens]
+    verbs = {
+        "be" if part.segment.does("states") else part.segment.verb and part.segment.verb.lemma
+        for part in chosen
+    }
+    # What two people have is neither's.
+    one_holder = len(sentences) == len({part.segment.agent for part in chosen}) == 1 and bool(asked.counted)
+    if (
+        len(chosen) < 2
+        or any(part.role != "level" or part.is_part for part in chosen)
+        or any_in(tokens, "overlapping")
+    ):
+        return None
+    if not (len(verbs) == 1 or (joined and named)) or not (cued or one_holder):
+        return None
+    whole = len(sentences) in (1, len(case.problem.evidence)) or (joined and bool(named))
+    counts = [m for m in case.mentions if m.sentence in sentences and m.number.kind == asked.number.kind]
+    whole = (
+        whole
+        and not any_in(tokens, "partial")
+        and (len(counts) == len(parts) or bool(asked.counted & shared))
     )
-    return None if derived and derived.mutation.op is NatOp.INDEPENDENT and not cued else derived
+    what = f"the {'total' if function == 'sum' else function} of the figures cited"
+    calculation = Calculation(function, [part.number for part in chosen], what, compute=compute)
+    worked = case.work(
+        asked, calculation, chosen, [t for t in words if t.norm in cue.split()], complete=whole
+    )
+    return None if worked and worked.step.op is NatOp.INDEPENDENT and not cued else worked
 
 
-def _are_disjoint(figure: Mention, parts: list[Mention], joined: bool) -> bool:
-    """Whether none is a part of another, a rival for its value or already a total."""
-    if any(part.role != "level" or part.is_part for part in parts):
-        return False
-    own = {token.lemma for token in figure.words} | ({"or"} if joined else set())
-    between = (t for sentence in {part.sentence for part in parts} for t in sentence.tokens)
-    if any_in((token for token in between if token.lemma not in own), "overlapping"):
-        return False
-    return len(parts) == 2 or not any(any_in(part.words, "totals") for part in parts[1:])
+def included(case: Case, asked: Mention) -> Worked | None:
+    """ "33 days including holidays", from "25 days in addition to 8 holidays"."""
+    cues = [token for token in case.claim.tokens if token.norm in ("including", "counting")]
+    extras = [m for m in case.levels if m.counted and m.counted <= case.claim.terms] if cues else []
+    for extra in (m for m in extras if any_in(map(m.beside, (-2, -1)), "additive")):
+        bases = [
+            m for m in case.levels if m.sentence is extra.sentence and m is not extra and case.alike(asked, m)
+        ]
+        if len(bases) == 1 and extra.number.kind == COUNT and not case.repeats(asked):
+            # The claim itself counts the extra things in its own unit.
+            units = [asked.number.written.unit, Fraction(1), asked.number.written.unit]
+            calculation = Calculation(
+                "sum", [bases[0].number, extra.number], "the figure and what it adds", units
+            )
+            return case.work(asked, calculation, [bases[0], extra], cues)
+    return None
 
 
-def _need_no_cue(figure: Mention, parts: list[Mention]) -> bool:
-    """Counts of named things in one sentence. What two people have is neither's."""
-    one_sentence = len({part.sentence for part in parts}) == 1
-    anyones = len({part.agent for part in parts}) == 1 or figure.is_subject
-    return one_sentence and anyones and bool(figure.counted) and all(part.counted for part in parts)
-
-
-def _remainder(case: Case, figure: Mention, parts: list[Mention]) -> Derivation | None:
-    """The whole less a part, where the claim's kind is all that is left: "the rest were rubies"."""
-    if len(parts) != 2 or parts[0].is_part or not (parts[1].is_part and parts[1].is_state):
+def _running_balance(case: Case, asked: Mention, parts: list[Mention]) -> Worked | None:
+    """What there is after each gain and loss. The parts must be one story, and all the evidence."""
+    first, *later = parts
+    if not (asked.segment.does("states") or any_in(asked.segment.words, "present")):
         return None
-    whole, part = parts
-    tokens = [token for each in dict.fromkeys([whole.sentence, part.sentence]) for token in each.tokens]
-    others: set[str] = set()
-    for at, token in enumerate(tokens):
-        if is_in(token, "rest"):
-            others |= stems(whole.sentence, tokens[at + 1 : at + 5])
-        elif token.norm == "and" and (pair := stems(whole.sentence, tokens[at - 1 : at + 2])) & part.terms:
-            others |= pair
-    asked = case.topic(figure.words, "rest") - part.terms
-    if part.number.value > whole.number.value or not asked & others:
+    if {part.sentence for part in parts} != set(case.prose) or any_in(asked.segment.words, "originally"):
         return None
-    calculation = Calculation("difference", [whole.number, part.number], "the whole less the other part")
-    return case.derive(figure, calculation, parts)
+    signs = [_sign(part, first) for part in later]
+    moved = any(not part.segment.does("states") or any_in(part.noun, "more") for part in later)
+    if not moved or 0 in signs or first.segment.does("losses", "giving"):
+        return None
+    holders = {part.segment.agent for part in parts if part.segment.does("states", "gains")} - {frozenset()}
+    if asked.segment.agent and (not asked.segment.agent <= first.segment.setting or len(holders) > 1):
+        return None
+    numbers = [part.number.signed(sign) for part, sign in zip(parts, [1, *signs], strict=True)]
+    calculation = Calculation("sum", numbers, "what there is after each gain and loss")
+    return case.work(asked, calculation, parts) if sum(each.value for each in numbers) >= 0 else None
+
+
+def _sign(part: Mention, held: Mention) -> int:
+    """Whether a figure adds to the count that is `held` or takes from it; 0 if that is unclear."""
+    segment, verb = part.segment, part.segment.verb
+    following = [token for token in segment.tokens if verb and token.start > verb.start]
+    subject = [token for token in segment.subject if token.pos in (*NOUNS, "PRON")][-1:]
+    own = all(t.pos == "PRON" or stems(part.sentence, [t]) <= held.segment.terms for t in subject)
+    if part.role == "change":
+        return part.direction
+    if verb and held.segment.verb and verb.lemma == held.segment.verb.lemma and not part.is_part:
+        return int(not any_in(segment.words, "present") or any_in(part.noun, "more"))
+    if segment.does("losses") or any_in(following, "away"):
+        return -1
+    if segment.does("giving"):
+        # In "Ann had 5, and she gave her 2", either pronoun may be Ann.
+        unclear = (
+            subject and subject[0].pos == "PRON" and following[0].tag == "PRP" and following[1].pos == "NUM"
+        )
+        return 0 if unclear else -1 if own or part.is_part else 1
+    if segment.does("taking"):
+        return -1 if not own else 1 if held.segment.agent else 0
+    gained = segment.does("gains") and (own or not held.segment.agent)
+    # Whatever else befalls some of them takes those away: "3 of them flew south".
+    gone = part.is_part and not segment.does("states")
+    return 1 if gained or any_in([part.beside(-1), *part.noun], "more") else -gone
+
+
+def product(case: Case, asked: Mention) -> Worked | None:
+    """A rate times a count, which is in the claim ("for 3 months") or beside the rate."""
+    rates = [(m, per) for m in case.levels if case.alike(asked, m) and (per := _per(m)) is not None]
+    if len(rates) != 1 or asked.role != "level" or _per(asked) is not None:
+        return None
+    [(rate, per)], unit = rates, asked.number.written.unit
+    beside = [
+        m for m in case.mentions if m is not rate and rate.sentence in (m.sentence, m.sentence.previous)
+    ]
+    for among in ([m for m in case.figures if m is not asked], beside):
+        counts = [(m, size) for m in among if m.number.is_point and (size := _size(m, per))]
+        if len(counts) != 1:
+            continue
+        [(count, size)] = counts
+        # A further figure beside them may be a fee, a limit or a second rate.
+        complete = all(m is count or m.number.kind != asked.number.kind for m in beside)
+        if among is beside:
+            calculation = Calculation(
+                "product", [rate.number, count.number], "the rate times the count", [unit, size, unit]
+            )
+            return (
+                None
+                if case.repeats(asked)
+                else case.work(asked, calculation, [rate, count], complete=complete)
+            )
+        times = figure(count.number.span.text, count.number.value / size)
+        calculation = Calculation(
+            "product", [rate.number], f"the rate, for {times.text}", [unit, unit], times
+        )
+        return case.work(
+            asked, calculation, [rate], case.claim.tokens[count.start : count.end], complete=complete
+        )
+    return None
+
+
+def quotient(case: Case, asked: Mention) -> Worked | None:
+    """ "30 pupils per class on average", from a sentence with the number of pupils and that of classes."""
+    per, words = _per(asked), asked.segment.words
+    if not per or not any_in(words, "means") or case.repeats(asked) or len(case.levels) != 2:
+        return None
+    for whole, count in permutations(case.levels):
+        about = case.alike(asked, whole) or (whole.counted and whole.counted <= asked.segment.terms)
+        if about and whole.sentence is count.sentence and _per(whole) is None and (size := _size(count, per)):
+            unit = asked.number.written.unit
+            numbers = [whole.number, count.number]
+            calculation = Calculation("ratio", numbers, "the amount for each one", [unit, size, unit])
+            return case.work(asked, calculation, [whole, count])
+    return None
+
+
+def _per(mention: Mention) -> Sequence[Token] | None:
+    """The noun that a rate is for each one of. "8 slices each" has none; `None` if it is no rate."""
+    tokens = mention.segment.tokens
+    at = next((at for at, token in enumerate(tokens) if is_in(token, "each")), None)
+    if at is None or any(token.pos == "NUM" for token in tokens[at + 1 : at + 2]):
+        return None
+    following = [token for token in tokens[at + 1 : at + 3] if token.pos in NOUNS]
+    others = any(t.pos == "NUM" for t in tokens[:at] if t.start >= mention.number.span.end)
+    return None if others else following[-1:] if following and tokens[at + 1].pos != "VERB" else []
+
+
+def _size(count: Mention, per: Sequence[Token]) -> Fraction | None:
+    """How much of a figure is one of what the rate is for, if the figure counts those."""
+    units = extras_of(count.sentence.analyzer).quantities(f"1 {per[0].lemma}") if per else []
+    for unit in (m for each in units for m in each.measures[:1] if m.kind != COUNT):
+        return unit.written[0].unit if unit.kind == count.number.kind else None
+    named = stems(count.sentence, per) <= stems(count.sentence, count.noun)
+    return Fraction(1) if count.number.kind == COUNT and named else None

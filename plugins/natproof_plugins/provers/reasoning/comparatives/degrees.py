@@ -9,8 +9,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from natproof import Sources
-from natproof.toolkit import Interval
-from natproof_plugins.provers.reasoning.comparatives.ordering import Bound, Ordering
+from natproof.toolkit import Bound, Interval, Premise
 from natproof_plugins.provers.reasoning.comparatives.scales import Scale
 from natproof_plugins.provers.reasoning.comparatives.statements import (
     BE,
@@ -26,7 +25,7 @@ from natproof_plugins.provers.reasoning.comparatives.statements import (
 from natproof_plugins.provers.reasoning.phrases import Clause
 
 # Norms from the highest down: very tall, tall, short, very short.
-_LEVELS = (2, 1, -1, -2)
+_NORMS = {2: "very high", 1: "high", -1: "low", -2: "very low"}
 
 
 class Member(NamedTuple):
@@ -40,27 +39,8 @@ class Member(NamedTuple):
         return self.description[-len(kind.name) :] == kind.name and self.name != kind.but
 
 
-class _Extreme(NamedTuple):
-    """The highest or the lowest degree in a class. To be faster than every dog is to exceed its highest."""
-
-    kind: Term
-    highest: bool
-
-
-class _Norm(NamedTuple):
-    level: int
-    frame: Words
-    noun: Words
-
-
-class _Zero(NamedTuple):
-    """Where measures of one kind are counted from."""
-
-    kind: str
-
-
 class Degrees:
-    """The evidence's statements that are on the scale, and the `ordering` that they give."""
+    """The evidence's statements that are on the scale, and the `premises` that they give."""
 
     def __init__(
         self,
@@ -78,11 +58,12 @@ class Degrees:
         kinds = [kind for statement in (self.claim, *placed) if (kind := _kind(statement))]
         self.statements = [statement for statement in placed if _kind(statement) in ("", *kinds[:1])]
         self._whole = scale.name == "amount" and kinds[:1] == ["number"] and claim.frame != BE
-        facts = [(bound, (s.clause,)) for s in self.statements for bound in self.bounds(s)]
-        terms = {
-            term: None for bound in (*(b for b, _ in facts), *self.bounds(self.claim)) for term in bound[:2]
-        }
-        self.ordering: Ordering[Clause] = Ordering([*facts, *self._axioms(terms)])
+        self.premises = [
+            Premise(s.clause.whole.span, bound) for s in self.statements for bound in self.bounds(s)
+        ]
+        self.premises += (
+            premise for each in (self.claim, *self.statements) for premise in self._axioms(each)
+        )
 
     def _placed(self, statement: Statement) -> Statement | None:
         scale, measure = self._scale, statement.measure
@@ -103,14 +84,14 @@ class Degrees:
             margin = Interval(max(low, MORE.low), high)
             gap = margin if gap == MORE else reflected(margin)
         gap = gap if direction > 0 else reflected(gap)
-        standards: Sequence[object] = statement.standards
+        standards: Sequence[Term | str] = statement.standards
         if measure:
             standards, gap = (
-                [_Zero(measure.kind)],
+                [f"zero {measure.kind}"],
                 _sum(gap, measure.rounding_interval if rounded else measure.core),
             )
         elif statement.level:
-            standards = [_Norm(direction * statement.level, statement.frame, statement.noun)]
+            standards = [_norm(direction * statement.level, statement)]
         found = []
         for subject, standard in product(statement.subjects, standards):
             if is_bounded(gap.low):
@@ -124,32 +105,40 @@ class Degrees:
             return [] if is_bounded(gap.low) and is_bounded(gap.high) else found
         return found
 
-    def _bound(self, upper: object, lower: object, gap: Interval, statement: Statement) -> Bound:
-        bound = Bound(upper, lower, Fraction(gap.low[0]), gap.low[1] > 0)
-        upper, lower, least, strict = bound.negated() if statement.negated else bound
+    def _bound(self, upper: Term | str, lower: Term | str, gap: Interval, statement: Statement) -> Bound:
+        least, strict = Fraction(gap.low[0]), gap.low[1] > 0
+        if statement.negated:
+            upper, lower, least, strict = lower, upper, -least, not strict
         if self._whole and strict and least.denominator == 1:
             least, strict = least + 1, False
-        return Bound(self._point(upper, "some"), self._point(lower, "all"), least, strict)
+        return Bound(_point(upper, "some"), _point(lower, "all"), least, strict)
 
-    def _point(self, term: object, highest_for: str) -> object:
-        if not isinstance(term, Term) or not term.quantifier:
-            return term
-        return _Extreme(term._replace(quantifier=""), term.quantifier == highest_for)
+    def _axioms(self, statement: Statement) -> Iterator[Premise]:
+        for upper, lower in pairwise(_NORMS) if statement.level else ():
+            yield Premise(None, Bound(_norm(upper, statement), _norm(lower, statement), Fraction(0), True))
+        for kind in (term for term in (*statement.subjects, *statement.standards) if term.quantifier):
+            highest, lowest = _point(kind, kind.quantifier), _point(kind, "")
+            yield Premise(None, Bound(highest, lowest, Fraction(0), False))
+            for member in (each for each in self._members if each.is_in(kind)):
+                own, span = _point(Term(member.name, kind.frame), ""), member.clause.whole.span
+                yield Premise(span, Bound(highest, own, Fraction(0), False))
+                yield Premise(span, Bound(own, lowest, Fraction(0), False))
 
-    def _axioms(self, terms: Iterable[object]) -> Iterator[tuple[Bound, tuple[Clause, ...]]]:
-        nothing = Fraction(0)
-        for term in terms:
-            if isinstance(term, _Norm):
-                for upper, lower in pairwise(term._replace(level=level) for level in _LEVELS):
-                    yield Bound(upper, lower, nothing, True), ()
-            elif isinstance(term, _Extreme):
-                highest, lowest = term._replace(highest=True), term._replace(highest=False)
-                yield Bound(highest, lowest, nothing, False), ()
-                for member in self._members:
-                    if member.is_in(term.kind):
-                        own = Term(member.name, term.kind.frame)
-                        yield Bound(highest, own, nothing, False), (member.clause,)
-                        yield Bound(own, lowest, nothing, False), (member.clause,)
+
+def _point(term: Term | str, highest_for: str) -> str:
+    """Its name on the scale. To be faster than every dog is to exceed the highest degree of any."""
+    if isinstance(term, str):
+        return term
+    extreme = ("highest " if term.quantifier == highest_for else "lowest ") if term.quantifier else ""
+    return (
+        extreme
+        + " ".join((*term.name, *(("but", *term.but) if term.but else ())))
+        + f": {' '.join(term.frame)}"
+    )
+
+
+def _norm(level: int, statement: Statement) -> str:
+    return f"{_NORMS[level]} for: {' '.join((*statement.frame, *statement.noun))}"
 
 
 def _kind(statement: Statement) -> str:

@@ -6,13 +6,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from natproof import Mutation, NatOp, Problem, Proof, Sentence, Span
-from natproof.toolkit import words
+from natproof import Mutation, NatOp, Problem, Sentence
+from natproof.toolkit import Implication, Inference, Premise
+from natproof_plugins.provers.derivations import Derivation
 from natproof_plugins.provers.reasoning.comparatives.degrees import Degrees, Member
 from natproof_plugins.provers.reasoning.comparatives.scales import Scale, listed_scales, scales_of
 from natproof_plugins.provers.reasoning.comparatives.statements import AT_LEAST, BE, NONE, Statement, read
 from natproof_plugins.provers.reasoning.phrases import Clause, Phrase, clause_of, coordinated, is_short
-from natproof_plugins.provers.reasoning.steps import EXACT, LIKELY, proof_of
+from natproof_plugins.provers.reasoning.steps import cover, infer, inferred_from, same
 
 _COMPARES = re.compile(
     r"\b(?:than\b(?! \W?\d)|\w+(?<!few)er than\b|(?:as|so) \w+ (?:\w+ )?as\b|before\b|after\b"
@@ -31,7 +32,7 @@ class _Evidence(NamedTuple):
     complete: bool
 
 
-def compared(problem: Problem, is_stated: Callable[[Sentence], bool]) -> Proof | None:
+def compared(problem: Problem, is_stated: Callable[[Sentence], bool]) -> Derivation | None:
     """None unless the claim is a statement of degree, and a comparison bears on it."""
     sentence = problem.claim
     short = [s for s in problem.ranked if is_short(s)][:_MOST_SENTENCES]
@@ -53,12 +54,14 @@ def compared(problem: Problem, is_stated: Callable[[Sentence], bool]) -> Proof |
         if not bears or not degrees.bounds(degrees.claim):
             continue
         if found := _decide(degrees, evidence.members):
-            op, chain = found
-            if len(chain) > 1 or compares or any(s.compares for s in degrees.statements if s.clause in chain):
-                return _proof(degrees, op, chain)
-            return None  # It is said outright, which the alignment shows better.
+            cited = {premise.span for premise in found[1].premises} - {None}
+            chained = len(cited) > 1 or any(
+                s.compares for s in degrees.statements if s.clause.whole.span in cited
+            )
+            # What is said outright, the alignment shows better.
+            return _derivation(degrees, *found) if chained or compares else None
         if degrees.statements and evidence.complete and _is_understood(degrees, evidence):
-            undecided = undecided or _proof(degrees, NatOp.INDEPENDENT, ())
+            undecided = undecided or _derivation(degrees, NatOp.INDEPENDENT, None)
     return undecided
 
 
@@ -92,33 +95,21 @@ def _members(clause: Clause, statement: Statement | None) -> Iterator[Member]:
         yield Member(clause.subject.key(), predicate.key()[1:], clause)
 
 
-def _decide(degrees: Degrees, members: Sequence[Member]) -> tuple[NatOp, tuple[Clause, ...]] | None:
-    claim, ordering = degrees.claim, degrees.ordering
-    bounds = degrees.bounds(claim)
-    if any(ordering.contradicts_itself(bound.upper) for bound in bounds):
-        return None
-    chains = [ordering.premises(bound) for bound in bounds]
-    if all(chains) and not claim.vague:
-        needed = [clause for chain in chains for clause in chain or ()]
-        if claim.noun:
-            # "Is a taller boy" also says that he is a boy.
-            name, size = claim.clause.subject.key(), len(claim.noun)
-            said = [m.clause for m in members if m.name == name and m.description[-size:] == claim.noun]
-            if not said:
-                return None
-            needed += said[:1] if set(said).isdisjoint(needed) else []
-        return NatOp.SPECIFIC, tuple(dict.fromkeys(needed))
+def _decide(degrees: Degrees, members: Sequence[Member]) -> tuple[NatOp, Inference] | None:
+    claim, name = degrees.claim, degrees.claim.clause.subject.key()
+    # "Is a taller boy" also says that he is a boy.
+    kind = [Implication((), (f"{' '.join(name)}: be {' '.join(claim.noun)}",))] if claim.noun else []
+    said = [m for m in members if m.name == name and m.description[-len(claim.noun) :] == claim.noun]
+    premises = [*degrees.premises, *(Premise(m.clause.whole.span, each) for m in said for each in kind)]
+    if not claim.vague and (inference := infer(premises, [*degrees.bounds(claim), *kind], NatOp.SPECIFIC)):
+        return NatOp.SPECIFIC, inference
     # A figure that is only rounded refutes nothing, but one that no reading of it allows does.
-    exact = claim.gap.low[1] or claim.gap.high[1] or not _differ_in_unit(degrees)
-    for bound in degrees.bounds(claim, rounded=not exact):
-        if chain := ordering.premises(bound.negated()):
-            return NatOp.ALTERNATION, chain
-    return None
-
-
-def _differ_in_unit(degrees: Degrees) -> bool:
-    figures = (s.figure for s in (degrees.claim, *degrees.statements) if s.figure)
-    return len({figure.tokens[-1].lemma for figure in figures if figure.tokens[-1].pos != "NUM"}) > 1
+    figures = (s.figure.tokens[-1] for s in (claim, *degrees.statements) if s.figure)
+    rounded = (
+        not (claim.gap.low[1] or claim.gap.high[1]) and len({t.lemma for t in figures if t.pos != "NUM"}) > 1
+    )
+    inference = infer(premises, degrees.bounds(claim, rounded=rounded), NatOp.ALTERNATION)
+    return (NatOp.ALTERNATION, inference) if inference else None
 
 
 def _is_understood(degrees: Degrees, evidence: _Evidence) -> bool:
@@ -133,55 +124,28 @@ def _is_understood(degrees: Degrees, evidence: _Evidence) -> bool:
     return (
         all(statement.clause in placed for statement in evidence.statements)
         and all(term[:2] in known for term in (*claim.subjects, *claim.standards))
-        and not (claim.vague and any(statement.vague for statement in degrees.statements))
+        and not any(statement.vague for statement in (claim, *degrees.statements))
     )
 
 
-def _proof(degrees: Degrees, op: NatOp, chain: Sequence[Clause]) -> Proof | None:
-    claim = degrees.claim
-    used = [s for clause in chain for s in degrees.statements if s.clause == clause] or degrees.statements
-    subject = Phrase.of(claim.clause.subject.sentence).before(claim.clause.subject.end)
-    about = [s for s in used if _mention(claim.clause.subject, [s])] or used
-    main = next((s for s in about if s.compares), about[0])
-    ours, theirs = _relation(claim), _relation(main)
-    quoted = " and ".join(f"“{clause.whole.text}”" for clause in chain)
-    if op is NatOp.INDEPENDENT:
-        reason = "the evidence's comparisons and measures leave this open"
-    elif op is NatOp.SPECIFIC:
-        reason = f"follows from {quoted}"
-    else:
-        reason = f"cannot be so, given {quoted}"
-    # The same words would hide the difference, which is then in what they relate.
-    cited = main.clause.whole if words(ours.text) == words(theirs.text) else theirs
-    steps = [_named(subject, _mention(claim.clause.subject, used))]
-    standard = claim.clause.predicate.since(ours.end)
-    mention = _mention(claim.standard, used) if claim.standard else None
-    if steps[0].evidence is None:
-        ours, steps = Phrase(ours.sentence, subject.start, ours.end), []
-    if mention is None:
-        ours = Phrase(ours.sentence, ours.start, claim.clause.predicate.end)
-    steps.append(Mutation(ours.span, cited.span, op, _SOURCE, reason))
-    if mention:
-        steps.append(_named(standard, mention))
+def _derivation(degrees: Degrees, op: NatOp, inference: Inference | None) -> Derivation:
+    """A step for each thing that is compared, and one for the relation between them."""
+    claim, reason = degrees.claim, "the evidence's comparisons and measures leave this open"
+    spans, reason = inferred_from(inference, op) if inference else ([], reason)
+    used = [each for each in degrees.statements if each.clause.whole.span in spans] or degrees.statements
+    mentions = {
+        place.key(): place.span
+        for each in used[::-1]
+        for place in (each.standard, each.clause.subject)
+        if place
+    }
+    things = [each for each in (claim.clause.subject, claim.standard) if each and each.key() in mentions]
+    relation = (
+        claim.clause.predicate.before(claim.standard.start) if claim.standard else claim.clause.predicate
+    )
+    cited = next((each for each in used if each.compares), used[0]).clause.whole.span
+    steps = [same(thing.span, mentions[thing.key()], _SOURCE, "the same thing") for thing in things]
+    steps.append(Mutation(relation.span, cited, op, _SOURCE, reason, inference=inference))
     # "As tall as" allows taller, but many readers take it to mean "just as tall as".
-    loose = op is NatOp.INDEPENDENT and any(s.compares and s.gap == AT_LEAST for s in used)
-    premises = (clause.whole.span for clause in chain if clause != main.clause)
-    return proof_of(steps, premises, LIKELY if loose else EXACT)
-
-
-def _relation(statement: Statement) -> Phrase:
-    """The predicate up to its standard: "is taller than"."""
-    predicate = statement.clause.predicate
-    return predicate.before(statement.standard.start) if statement.standard else predicate
-
-
-def _mention(phrase: Phrase, statements: Sequence[Statement]) -> Span | None:
-    places = (place for s in statements for place in (s.clause.subject, s.standard) if place)
-    return next((place.span for place in places if place.key() == phrase.key()), None)
-
-
-def _named(phrase: Phrase, mention: Span | None) -> Mutation:
-    same = mention and words(mention.text) == words(phrase.text)
-    return Mutation(
-        phrase.span, mention, NatOp.EQUIVALENT, _SOURCE, "same words" if same else "the same thing"
-    )
+    loose = not inference and any(each.compares and each.gap == AT_LEAST for each in used)
+    return Derivation(cover(relation.sentence, steps, (span for span in spans if span != cited)), not loose)
