@@ -44,9 +44,8 @@ def test_a_fact_is_used_under_its_projection(engine, claim, evidence, verdict):
     result = engine.prove(claim, evidence)
     assert result.verdict == verdict
     [fact] = [fact for fact in result.facts if fact.source == "glossary"]
-    if verdict != N:
-        [step] = [step for step in result.steps if step.source == "glossary"]
-        assert fact.claim in step.claim.text and fact.evidence in step.evidence.text
+    [step] = [step for step in result.steps if step.source == "glossary"]
+    assert fact.claim in step.claim.text and fact.evidence in step.evidence.text
 
 
 def test_part_of_a_term_is_not_asked_about(engine):

@@ -11,7 +11,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from natproof import Answer, Fact, Mutation, NatOp, Polarity, Problem, Sentence, Sources, Token
+from natproof import Answer, Fact, Mutation, NatOp, Polarity, Problem, Sentence, Sources, Token, Verdict
 from natproof_plugins.lexicon import same_text, word_list
 from natproof_plugins.provers.lattice.phrases import Phrase, phrases_of
 from natproof_plugins.provers.lattice.wording import Swap
@@ -119,12 +119,18 @@ def uncut_phrases(sentence: Sentence, sources: Sources, facts: Sequence[TermFact
     return found
 
 
-def credited(step: Mutation, facts: Sequence[TermFact]) -> Mutation:
+def credited(step: Mutation, facts: Sequence[TermFact], verdict: Verdict) -> Mutation:
     """A step of the model's that rests on a fact names its source, and cites the evidence's term."""
     mine, cited = step.claim, step.evidence
     for fact in facts:
         sentence, term = fact.evidence.sentence, fact.evidence.span
-        if not (mine and cited and mine.start <= fact.claim.span.start < mine.end):
+        if not (mine and mine.start <= fact.claim.span.start < mine.end):
+            continue
+        if verdict is Verdict.NOT_ENOUGH_INFO and step.op in ">#" and not fact.supports:
+            op = NatOp.GENERAL if fact.op is NatOp.GENERAL else NatOp.INDEPENDENT
+            reason = f"{fact.answer.reason}; that gives no support here"
+            return replace(step, evidence=term, op=op, source=fact.answer.source, reason=reason)
+        if cited is None:
             continue
         in_one_text = (cited.passage, cited.field) == (term.passage, term.field)
         if (fact.replaces or fact.excludes) and in_one_text and sentence.start <= cited.start < sentence.end:

@@ -26,7 +26,7 @@ def proof_of(judgement: Judgement) -> Proof:
     if verdict is Verdict.SUPPORTS:
         steps += also_cited(judgement.reading.aligner, steps)
     request = judgement.reading.request
-    steps = [credited(each, request.facts) if each.source == SOURCE else each for each in steps]
+    steps = [credited(each, request.facts, verdict) if each.source == SOURCE else each for each in steps]
     facts = facts_used(request.facts, request.problem.sources, steps)
     return Proof(steps, judgement.verdicts[verdict], judgement.support, facts=facts)
 
