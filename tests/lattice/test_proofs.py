@@ -157,6 +157,11 @@ def test_the_lattice_takes_a_computed_figure(lattice):
     assert lattice.prove("The war lasted 18 years.", "The war began in 1618.").verdict != "SUPPORTS"
 
 
+def test_the_head_is_recorded_for_a_benchmark(lattice):
+    heads = [model.files for model in loaded_models() if model.name == "lattice head"]
+    assert (SHIPPED / "head.safetensors",) in heads
+
+
 def test_a_head_refuses_other_weights_of_the_same_width(tmp_path):
     replace(Head.load(SHIPPED), encoder_hash="0" * 64).save(tmp_path)
     with pytest.raises(NatproofError, match="other weights"):

@@ -8,11 +8,12 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from natproof import InputError, NatOp, Problem, Progress, Proof, Sentence, Span
+from natproof.toolkit import note_model
 from natproof_plugins.models import pretrained
 from natproof_plugins.models.encoder import DEFAULT_ENCODER, Encoded, Encoder
 from natproof_plugins.models.weights import require_weights
 from natproof_plugins.provers.lattice.constraints import Stance
-from natproof_plugins.provers.lattice.head import FORMAT, SIZES, Head
+from natproof_plugins.provers.lattice.head import FILE, FORMAT, SIZES, Head
 from natproof_plugins.provers.lattice.judgement import Judgement
 from natproof_plugins.provers.lattice.packing import pack
 from natproof_plugins.provers.lattice.phrases import Phrase
@@ -41,7 +42,9 @@ class Lattice:
             raise InputError(f"the size must be {' or '.join(SIZES)}, not {size!r}")
         if location and size != "base":
             raise InputError(f"the head in {location} names its own encoder, so leave out the size")
-        head = Head.load(Path(location) if location else SIZES[size])
+        folder = Path(location) if location else SIZES[size]
+        head = Head.load(folder)
+        note_model("lattice head", files=[folder / FILE])
         if head.format < FORMAT:
             from natproof_plugins.provers.lattice.older_heads import OlderHead
 
