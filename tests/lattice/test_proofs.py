@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from natproof import Engine, NatOp, NatproofError, Relation, Result
+from natproof.api.models import loaded_models
 from natproof.inputs.rows import Row
 from natproof.logic.words import words
 from natproof_plugins.provers.lattice.head import SHIPPED, Head

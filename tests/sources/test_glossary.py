@@ -139,6 +139,7 @@ def test_a_part_is_in_its_whole_and_is_no_kind_of_it(tmp_path):
     rows = "Ward 3,part of,East Wing\nEast Wing,is a,wing\nwing,is in,hospital\nWard 3,excludes,hospital\n"
     relation = glossary(tmp_path, rows).relate("the hospital", "Ward 3")
     assert (relation.op, relation.places_only, relation.otherwise.op) == ("<", True, "|")
+    assert glossary(tmp_path, rows).relate("in the hospital", "in Ward 3").op == "<"
 
 
 def test_a_row_of_one_cell_is_reported(tmp_path, caplog, monkeypatch):

@@ -137,6 +137,8 @@ def test_each_format_gives_the_same_answers(cells):
         ("organelle", "the MTOCs"): "<",
         ("nucleus", "nucleoplasm"): "< in",
         ("organelle", "nucleoplasm"): "< in",
+        ("in the nucleus", "in the nucleoplasm"): "< in",
+        ("in the nucleus", "the nucleoplasm"): None,
         ("nucleoplasm", "nucleus"): "> in",
         ("biological process", "nucleoplasm"): "|",
         ("nucleus", "MTOC"): None,

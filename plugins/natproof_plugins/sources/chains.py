@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Generic, TypeVar
 
-from natproof import NatOp, Relation
+from natproof import NatOp, Relation, Source
 
 Why = TypeVar("Why")
 
 INSIDE = "@"
 """The kind of a link from a part to its whole. Any other link's kind is an operator."""
 _LONGEST_CHAIN_SHOWN = 6
+_PLACE = re.compile(r"(?:in|inside|within) (.{1,200})", re.IGNORECASE)
 
 Links = Mapping[str, Sequence[tuple[str, Why]]]
 """A term's links by their kind: the term at the other end, and the row or statement that says so."""
@@ -79,6 +82,13 @@ class Chains(Generic[Why]):
                 if other in theirs:
                     return [*path(mine, term), why, *path(theirs, other)[::-1]]
         return None
+
+
+def as_places(source: Source, claim: str, evidence: str) -> Relation | None:
+    """The link of a part to its whole, for two phrases such as "in the nucleus" and "in the nucleoplasm"."""
+    mine, theirs = _PLACE.fullmatch(claim), _PLACE.fullmatch(evidence)
+    relation = source.relate(mine[1], theirs[1]) if mine and theirs else None
+    return replace(relation, otherwise=None) if relation and relation.places_only else None
 
 
 def path(reached: Reached[Why], term: str) -> list[Why]:

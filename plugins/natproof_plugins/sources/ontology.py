@@ -13,7 +13,7 @@ from natproof.toolkit import draft_folder
 from natproof_kb.ontology import local
 from natproof_kb.ontology.statements import Says
 from natproof_kb.store import describe
-from natproof_plugins.sources.chains import INSIDE, Chains, Links
+from natproof_plugins.sources.chains import INSIDE, Chains, Links, as_places
 from natproof_plugins.sources.spelling import Speller
 from natproof_plugins.sources.stored import reported
 
@@ -40,7 +40,9 @@ class Ontology:
     def relate(self, claim: str, evidence: str) -> Relation | None:
         """A name that several concepts bear gives an answer only if it holds of each of them."""
         wanted, given = self._meanings(claim), self._meanings(evidence)
-        if not (wanted and given) or max(len(wanted), len(given)) > _MOST_MEANINGS:
+        if not (wanted and given):
+            return as_places(self, claim, evidence)
+        if max(len(wanted), len(given)) > _MOST_MEANINGS:
             return None
         with reported():
             if len(wanted) == 1 and wanted == given:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from natproof import InputError, Relation
-from natproof_plugins.sources.chains import listed
+from natproof_plugins.sources.chains import as_places, listed
 from natproof_plugins.sources.glossary.facts import MAX_TERM_CHARS, Fact, read_facts, report
 from natproof_plugins.sources.glossary.graph import Graph
 from natproof_plugins.sources.glossary.terms import Terms
@@ -43,7 +43,9 @@ class Glossary:
         if max(len(claim), len(evidence)) > 2 * MAX_TERM_CHARS:
             return None
         wanted, given = self._term(claim), self._term(evidence)
-        return self._chains.relation(wanted, given, self._name) if wanted and given else None
+        if not (wanted and given):
+            return as_places(self, claim, evidence)
+        return self._chains.relation(wanted, given, self._name)
 
 
 def _distinguishing(conflicts: Sequence[Sequence[Fact]]) -> Iterator[Fact]:
