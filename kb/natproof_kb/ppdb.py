@@ -28,7 +28,7 @@ class Label(IntEnum):
     Independent = 6
 
 
-class Entry(NamedTuple):
+class Paraphrase(NamedTuple):
     label: Label
     score: float
 
@@ -123,12 +123,12 @@ class Paraphrases:
     def __init__(self, path: str | Path) -> None:
         self._store = Store(path, FORMAT)
 
-    def find(self, phrase: str, paraphrase: str) -> Entry | None:
+    def find(self, phrase: str, paraphrase: str) -> Paraphrase | None:
         """The entry for two keys, in whichever order PPDB lists them, labelled for this order."""
         pair = sorted((phrase, paraphrase))
         for number, score in self._store.rows(
             "SELECT label, score FROM pairs WHERE first=? AND second=?", pair
         ):
             label = Label(number)
-            return Entry(label if phrase < paraphrase else _CONVERSE.get(label, label), score)
+            return Paraphrase(label if phrase < paraphrase else _CONVERSE.get(label, label), score)
         return None

@@ -12,7 +12,7 @@ _ARTICLES = ("a", "an", "the")
 _EXCLUDING = (NatOp.ALTERNATION, NatOp.NEGATION)
 
 
-class Finding(NamedTuple):
+class Difference(NamedTuple):
     """A source's answer, with `op` projected. `whole` is false if it leaves some of the difference open."""
 
     answer: Answer
@@ -38,7 +38,7 @@ def words_in(sentence: Sentence, span: Span) -> list[Token]:
     return [t for t in sentence.tokens if span.start < t.end and t.start < span.end and is_word(t)]
 
 
-def consult(problem: Problem, claim: Span, evidence: Span) -> Finding | None:
+def consult(problem: Problem, claim: Span, evidence: Span) -> Difference | None:
     """Ask about the spans, then about what is left without the words that they share, then its heads."""
     mine, theirs = words_in(problem.claim, claim), words_in(sentence_of(problem, evidence), evidence)
     if not mine or not theirs:
@@ -54,7 +54,7 @@ def consult(problem: Problem, claim: Span, evidence: Span) -> Finding | None:
             op = left[0].projection(answer.op) if left is mine else left[-1].projection(answer.op)
             # "A cat excludes a dog" refutes what something is, but not what someone owns.
             open_class = answer.op in _EXCLUDING and not _excludes(problem.claim, left[-1])
-            findings.append(Finding(answer, op, whole and not open_class))
+            findings.append(Difference(answer, op, whole and not open_class))
     return min(findings, key=lambda finding: not finding.answer.binding, default=None)
 
 

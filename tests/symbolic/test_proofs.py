@@ -6,7 +6,9 @@ import sys
 import pytest
 
 import natproof
-from natproof_plugins.provers.hybrid import CERTAIN as FINAL
+
+# Only a proof that the default prover takes as final reports this much.
+FINAL = 0.95
 
 
 def steps(result):

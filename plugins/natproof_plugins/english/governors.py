@@ -21,7 +21,7 @@ _DEFAULTS = frozenset({"unlisted", "content", "infinitive"})
 _HOLES = frozenset({"negation", "modal", "question", "condition"})
 
 
-class Entry(NamedTuple):
+class GovernorRule(NamedTuple):
     words: tuple[str, ...]
     rule: str
     kind: str
@@ -34,12 +34,12 @@ class Entry(NamedTuple):
 
 class _Found(NamedTuple):
     trigger: range
-    entry: Entry
+    entry: GovernorRule
     scope: Scope
 
 
 @cache
-def _entries() -> dict[str, list[Entry]]:
+def _entries() -> dict[str, list[GovernorRule]]:
     """By first word, longest first."""
     content = table("governors")
     projections = {name: Projection(images) for name, images in content["projections"].items()}
@@ -49,7 +49,9 @@ def _entries() -> dict[str, list[Entry]]:
         limits = frozenset(row.get("settles", Polarity)), row.get("only"), row.get("unlicensed", False)
         for phrase in listed(row["words"]):
             words = tuple(phrase.split())
-            entries[words[0]].append(Entry(words, row["rule"], row.get("kind", ""), first, body, *limits))
+            entries[words[0]].append(
+                GovernorRule(words, row["rule"], row.get("kind", ""), first, body, *limits)
+            )
     return {word: sorted(found, key=lambda entry: -len(entry.words)) for word, found in entries.items()}
 
 
@@ -126,7 +128,7 @@ def _reports(found: _Found, clause: Sequence[int]) -> bool:
     return outside and embeds and clause[0] in found.scope.tokens
 
 
-def _matching(tree: Tree, at: int) -> Iterator[Entry]:
+def _matching(tree: Tree, at: int) -> Iterator[GovernorRule]:
     token, entries = tree.tokens[at], _entries()
     candidates = entries.get(token.norm, [])
     if token.lemma != token.norm:

@@ -11,7 +11,7 @@ from natproof import Sentence, Span, Token
 from natproof.toolkit import find_words
 from natproof_plugins.english.tokens import tokenize
 from natproof_plugins.english.tree import Tree
-from natproof_plugins.lexicon import lexicon, word_list
+from natproof_plugins.lexicon import lexicon, singular, word_list
 
 LOOK_BACK = 12
 
@@ -82,7 +82,7 @@ def _speaker(sentence: Sentence) -> dict[int, Span]:
 def names_section(heading: str) -> bool:
     """Whether a heading, such as "Key Findings", only says what part of the document follows."""
     last = heading.lower().rstrip(" :.#").rpartition(" ")[2]
-    return not word_list("sections").isdisjoint({last, last.removesuffix("s")})
+    return not word_list("sections").isdisjoint({last, singular(last)})
 
 
 def names_subject(heading: str, below: str) -> bool:

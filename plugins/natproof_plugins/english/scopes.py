@@ -216,7 +216,10 @@ def _shares_determiner(tree: Tree, conjunct: int) -> bool:
 
 def focus(tree: Tree, first: int, last: int) -> Scopes:
     head = _host(tree, first, last)
-    if head < 0 or tree.tokens[last].role == "amod":
+    determined = first and (
+        tree.tokens[first - 1].pos in ("DET", "ADJ") or tree.tokens[first - 1].tag in ("PRP$", "POS")
+    )
+    if head < 0 or (determined and tree.tokens[last].role == "amod"):
         return
     noun = _noun_after(tree, head)
     if tree.tokens[noun].role in SUBJECTS:

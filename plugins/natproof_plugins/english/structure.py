@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 
 from natproof.toolkit import LabelKind, Turn
-from natproof_plugins.lexicon import word_list
+from natproof_plugins.lexicon import singular, word_list
 
 _TIME = r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T])?\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?"
 _STAMP = rf"(?:\[{_TIME}\]|\({_TIME}\)|{_TIME}(?: -)?)"
@@ -60,7 +60,7 @@ def _may_speak(name: str) -> bool:
     words = name.lower().split()
     named = all(word[0].isupper() or word[0].isdigit() for word in name.split()) or len(words) == 1
     return (named or words[-1] in word_list("roles")) and not any(
-        word.removesuffix("s") in word_list("field_labels") or word in word_list("sections") for word in words
+        word_list("field_labels") & {word, singular(word)} or word in word_list("sections") for word in words
     )
 
 

@@ -102,5 +102,7 @@ class Tree:
         tag, first = self.tokens[conjunct].tag, self.tokens[conjunct].head
         # Taggers confuse the past tense with the participle, but a main participle has an auxiliary.
         past = tag == "VBN" and self.tokens[first].head < 0 and not self.dependents(first, AUXILIARIES)
-        finite = (tag in FINITE or past) and joiner not in ("or", "nor")
+        # "Does not bite or swims" cannot be "does not swim".
+        agrees = tag == "VBZ" and self.tokens[first].tag != "VBZ"
+        finite = agrees or ((tag in FINITE or past) and joiner not in ("or", "nor"))
         return finite or joiner in ("but", "yet") or bool(self.dependents(conjunct, AUXILIARIES))

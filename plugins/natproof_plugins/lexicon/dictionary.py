@@ -38,7 +38,7 @@ _AUXILIARIES = {
 _FIXED = {"an": "a", "people": "person", "more": "more", "most": "most", "less": "less", "least": "least"}
 
 
-class Entry(NamedTuple):
+class DictionaryWord(NamedTuple):
     """A word as one part of speech. `level` is 1 if it is rare as that, up to 9 if it is very common."""
 
     lemma: str
@@ -61,10 +61,10 @@ class Lexicon:
         """0 if the lemma is never that part of speech."""
         return int(self.levels.get(lemma, "0000")[PARTS.index(part)])
 
-    def inflection(self, word: str, part: str) -> Entry | None:
+    def inflection(self, word: str, part: str) -> DictionaryWord | None:
         """The commonest lemma of which `word` is an inflected form."""
         if lemma := self.irregular[part].get(word):
-            return Entry(lemma, self.level(lemma, part) or 1)
+            return DictionaryWord(lemma, self.level(lemma, part) or 1)
         if not word.endswith(_ANY_ENDING[part]) or word.endswith("ss"):
             return None
         best = None
@@ -76,7 +76,7 @@ class Lexicon:
                     0 if ending[0] != "s" and not restored and _doubles(lemma) else self.level(lemma, part)
                 )
                 if level and (best is None or level > best.level):
-                    best = Entry(lemma, level)
+                    best = DictionaryWord(lemma, level)
         return best
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from natproof import Candidate, Mutation, NatOp, Problem, State, Verdict, best_routes
+from natproof import Candidate, Fact, Mutation, NatOp, Problem, State, Verdict, best_routes
 
 _NET_EFFECT = {State.S: NatOp.SPECIFIC, State.R: NatOp.ALTERNATION, State.N: NatOp.INDEPENDENT}
 
@@ -20,6 +20,7 @@ class Derivation(NamedTuple):
 
     mutations: Sequence[Mutation]
     sound: bool
+    facts: Sequence[Fact] = ()
 
     @property
     def state(self) -> State:

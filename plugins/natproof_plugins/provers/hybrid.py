@@ -1,4 +1,4 @@
-"""The default prover: the symbolic proof where that is nearly always right, and otherwise the lattice's."""
+"""The default prover: the symbolic proof where that holds by construction, and otherwise the lattice's."""
 
 from __future__ import annotations
 
@@ -8,8 +8,6 @@ from natproof import Problem, Proof
 from natproof_plugins.provers.lattice import Lattice
 from natproof_plugins.provers.second import HIGH, LOW, SecondOpinion
 from natproof_plugins.provers.symbolic import Symbolic
-
-CERTAIN = 0.95
 
 
 class Hybrid:
@@ -41,15 +39,15 @@ class Hybrid:
         return self.prove_batch([problem])[0]
 
     def prove_batch(self, problems: Sequence[Problem]) -> list[Proof]:
-        proofs: list[Proof] = []
+        finals: list[Proof | None] = []
 
         def unsure() -> Iterator[Problem]:
             """One at a time, so that the encoder works while the rules are tried on the next."""
             for problem in problems:
-                proofs.append(self._symbolic.prove(problem))
-                if proofs[-1].confidence < CERTAIN:
+                finals.append(self._symbolic.final(problem))
+                if finals[-1] is None:
                     yield problem
 
         judged = iter(self._lattice.prove_batch(unsure()))
-        proofs = [next(judged) if proof.confidence < CERTAIN else proof for proof in proofs]
+        proofs = [proof or next(judged) for proof in finals]
         return self._second.revise(problems, proofs) if self._second else proofs

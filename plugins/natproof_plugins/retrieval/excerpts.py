@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from natproof import Analyzer, Origin, Passage, Sentence
 from natproof.toolkit import TITLE_STEP, Draft, FilePlace, anchor_at, cell_text, limits, units_of, words
-from natproof_plugins.lexicon import word_list
+from natproof_plugins.lexicon import singular, word_list
 
 _PRONOUNS = frozenset({"he", "she", "it", "they", "his", "her", "its", "their"})
 _OPENING_WORDS = 6
@@ -43,7 +43,7 @@ def _title(unit: Sentence, file_name: str) -> str | None:
     headings = [heading.wording for heading in _governing(unit, "heading")]
     # "Myths" is no subject, and must stay a heading to withhold what stands under it.
     last = "".join(words(title)[-1:])
-    if title in headings and not word_list("unasserting_labels").isdisjoint({last, last.removesuffix("s")}):
+    if title in headings and not word_list("unasserting_labels").isdisjoint({last, singular(last)}):
         title = ""
     steps = [title, *(heading for heading in headings if heading != title)]
     return TITLE_STEP.join(steps).lstrip()[: limits.MAX_TITLE_CHARS] or None

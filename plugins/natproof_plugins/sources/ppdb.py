@@ -11,7 +11,7 @@ from pathlib import Path
 from natproof import NatOp, Progress, Relation
 from natproof.toolkit import draft_folder
 from natproof_kb import ppdb
-from natproof_kb.ppdb import Entry, Label, Paraphrases
+from natproof_kb.ppdb import Label, Paraphrase, Paraphrases
 from natproof_kb.store import describe
 from natproof_plugins.sources.stored import reported
 
@@ -71,6 +71,6 @@ def _forms(phrase: str) -> tuple[str, str, str]:
     return (key, "a" if found[1] else "the", key[found.end() :]) if found else (key, "", key)
 
 
-def _confidence(entry: Entry) -> float:
+def _confidence(entry: Paraphrase) -> float:
     """A logistic curve, even at a score of 2.5 and never certain, since a classifier gave the labels."""
     return _MAX_CONFIDENCE * (1 + math.tanh((entry.score - 2.5) * 0.35)) / 2

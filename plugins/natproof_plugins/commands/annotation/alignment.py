@@ -51,15 +51,15 @@ class Alignment:
         """The best span among the sentences. A title is cited only where it has all the content words."""
         found = []
         for pair in (*self._pairs, *self._titles):
-            twin = pair.twin(tokens)
-            if cited := twin or pair.around(tokens):
+            exact_match = pair.exact_match(tokens)
+            if cited := exact_match or pair.around(tokens):
                 share = pair.share(tokens, cited)
                 if pair.sentence.field == "text":
                     cosine = pair.cosine(tokens, cited)
-                    rank = cosine + bool(twin) + share + _SENTENCE_WEIGHT * pair.coverage
+                    rank = cosine + bool(exact_match) + share + _SENTENCE_WEIGHT * pair.coverage
                     found.append((rank, share, Match(pair.sentence, cited, cosine)))
-                elif twin or share == 1:
-                    found.append((_TITLE_RANK + bool(twin), 1, Match(pair.sentence, cited, 1.0)))
+                elif exact_match or share == 1:
+                    found.append((_TITLE_RANK + bool(exact_match), 1, Match(pair.sentence, cited, 1.0)))
         _, share, best = max(found, key=lambda entry: entry[0], default=(0, 0, None))
         return best if share else self._stand_in(tokens) or best
 
@@ -107,7 +107,7 @@ class _Pair:
             left[row, :] = left[:, column] = -np.inf
         return links
 
-    def twin(self, tokens: range) -> range | None:
+    def exact_match(self, tokens: range) -> range | None:
         """Where the sentence has the very same words."""
         wanted = [at for at in tokens if is_word(self._claim.tokens[at])]
         norms = [self._claim.tokens[at].norm for at in wanted]

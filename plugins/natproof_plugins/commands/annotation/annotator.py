@@ -121,13 +121,15 @@ class Annotator:
                 tokens = range(chunks[start].start, chunks[end - 1].stop)
                 claim, match = problem.claim.span(tokens.start, tokens.stop), alignment.match(tokens)
                 lack = _THRESHOLD - match.cosine if match else 1.0
-                twin = False
+                exact_match = False
                 if match:
                     assignment = assigner.substitution(claim, match)
-                    twin = assignment.source == SAME_WORDS
-                    cost = _MERGING * (end - start - 1) + (0 if twin else _UNDER_THRESHOLD * max(0, lack))
+                    exact_match = assignment.source == SAME_WORDS
+                    cost = _MERGING * (end - start - 1) + (
+                        0 if exact_match else _UNDER_THRESHOLD * max(0, lack)
+                    )
                     options.append(_Option(start, end, (claim, match.span), assignment, cost))
-                if end == start + 1 and not twin:
+                if end == start + 1 and not exact_match:
                     cost = 0 if lack > 0 else _DELETING[label]
                     options.append(_Option(start, end, (claim, None), assigner.deletion(claim), cost))
         return self._filled(problem, options)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from natproof import InputError, Problem, Sentence, Span
-from natproof_plugins.provers.seq2seq.pieces import LONGEST_STRIDE, Speller, Strip
+from natproof_plugins.provers.seq2seq.pieces import LONGEST_STRIDE, Speller, TokenizedSentence
 
 POSITIONS = 512
 """The most tokens in an input, and in a proof."""
@@ -22,8 +22,8 @@ class EncoderInput:
 
     problem: Problem
     tokens: list[int]
-    claim: Strip
-    evidence: list[Strip]
+    claim: TokenizedSentence
+    evidence: list[TokenizedSentence]
 
 
 class InputBuilder:
@@ -56,7 +56,7 @@ class InputBuilder:
             )
         claim_tokens = claim.tokens + claim.tail[:1]
         room = POSITIONS - len(claim_tokens) - sum(map(len, self._parts))
-        strips: list[Strip] = []
+        strips: list[TokenizedSentence] = []
         shown: list[int] = []
         heading = None
         for strip in self._fit(self._rank(problem, cited), claim, room):
@@ -84,7 +84,9 @@ class InputBuilder:
             chosen.append(max(rest, key=lambda s: len(shared[s] - seen) + len(shared[s]) / 2))
         return chosen
 
-    def _fit(self, ranked: Sequence[Sentence], claim: Strip, room: int) -> list[Strip]:
+    def _fit(
+        self, ranked: Sequence[Sentence], claim: TokenizedSentence, room: int
+    ) -> list[TokenizedSentence]:
         strips = []
         for sentence in ranked:
             room -= _LONGEST_TITLE + 3 if sentence.title else 1
@@ -102,7 +104,7 @@ def _holds(sentence: Sentence, span: Span) -> bool:
     )
 
 
-def _densest(strip: Strip, claim: Strip, size: int) -> Strip:
+def _densest(strip: TokenizedSentence, claim: TokenizedSentence, size: int) -> TokenizedSentence:
     """The stretch of an overlong sentence that holds most of the claim's tokens."""
     wanted = set(claim.tokens)
     hits = list(accumulate((token in wanted for token in strip.tokens), initial=0))

@@ -27,7 +27,7 @@ LONGEST_STRIDE = _LONGEST_WORD * (_MOST_MARKS + 1)
 
 
 @dataclass(slots=True)
-class Strip:
+class TokenizedSentence:
     """A sentence's tokens from its first word to its last, and the punctuation after that in `tail`.
 
     `starts` and `ends` map each position where a span may start or end to its offset in the text.
@@ -59,12 +59,12 @@ class Strip:
         end = min((at for at, offset in self.ends.items() if offset >= right), default=None)
         return None if start is None or end is None else (start, end)
 
-    def window(self, start: int, size: int) -> Strip:
+    def window(self, start: int, size: int) -> TokenizedSentence:
         """The whole words among `size` tokens from `start`, which is where a word starts."""
         end = max(at for at in self.ends if at <= start + size)
         starts = {at - start: offset for at, offset in self.starts.items() if start <= at < end}
         ends = {at - start: offset for at, offset in self.ends.items() if start < at <= end}
-        return Strip(self.sentence, self.tokens[start:end], starts, ends)
+        return TokenizedSentence(self.sentence, self.tokens[start:end], starts, ends)
 
 
 class Speller:
@@ -81,8 +81,8 @@ class Speller:
     def encode(self, text: str) -> list[int]:
         return list(self._as_typed.encode(text, add_special_tokens=False).ids)
 
-    def strip(self, sentence: Sentence) -> Strip:
-        strip = Strip(sentence)
+    def strip(self, sentence: Sentence) -> TokenizedSentence:
+        strip = TokenizedSentence(sentence)
         marks: list[tuple[int, ...]] = []
         before, before_end = "", -1
         for start, end in _units(sentence):

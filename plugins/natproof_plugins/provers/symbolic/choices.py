@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from natproof import Problem, Sentence
-from natproof_plugins.provers.symbolic.context import named_headings, statements, terms_in_context
-from natproof_plugins.provers.symbolic.names import name_of
+from natproof_plugins.provers.symbolic.context import in_context, terms_in_context
 
 _MOST_READ = 3
 # A source may relate this many of the claim's terms to other words. Beyond it, more sentences seldom help.
@@ -18,7 +15,7 @@ _SHORTEST_STATEMENT = 3
 
 def choices(problem: Problem) -> list[list[Sentence]]:
     """What to try in turn: the best unit with those that complete it, then each of its equals alone."""
-    claim, wanted = problem.claim, problem.claim.terms
+    wanted = problem.claim.terms
     units = [unit for unit in problem.ranked if _is_statement(unit)] or problem.ranked[:1]
     shared = {unit: wanted & terms_in_context(unit) for unit in units}
     best = max(units, key=lambda unit: len(shared[unit]))
@@ -29,24 +26,18 @@ def choices(problem: Problem) -> list[list[Sentence]]:
             chosen.append(unit)
             covered |= shared[unit]
     complete = len(wanted - covered) <= _MOST_LACKING
-    found = list(_read(chosen if complete else [best], claim))
+    found = _read(chosen if complete else [best])
     equals = [unit for unit in others if len(shared[unit]) == len(shared[best])][:_MOST_EQUALS]
     for lacking, unit in zip((_MOST_LACKING, 0), equals, strict=False):
         if len(wanted - shared[unit]) <= lacking:
-            found += _read([unit], claim)
+            found += _read([unit])
     return found
 
 
-def _read(units: list[Sentence], claim: Sentence) -> Iterator[list[Sentence]]:
-    """Each statement of the first unit, with the others, and the headings and title that are needed."""
-    best = units[0]
-    rest = [statements(unit)[-1] for unit in units[1:]]
-    if best.title and _qualifies(best.title, claim, claim.terms - best.terms):
-        rest.append(best.title)
-    for statement in statements(best):
-        # The key of `"required": false` is no statement.
-        headings = named_headings(statement, claim) if _is_statement(best) else []
-        yield [statement, *headings, *rest]
+def _read(units: list[Sentence]) -> list[list[Sentence]]:
+    """Each statement that the first unit makes, with the other units."""
+    rest = [in_context(unit)[-1] for unit in units[1:]]
+    return [[statement, *rest] for statement in in_context(units[0])]
 
 
 def _is_statement(unit: Sentence) -> bool:
@@ -63,9 +54,3 @@ def _is_rival(unit: Sentence, best: Sentence) -> bool:
     """Two records of one table are about two things, so neither completes the other."""
     one, other = unit.record, best.record
     return unit.kind != "item" and bool(one and other and one is not other and one.table is other.table)
-
-
-def _qualifies(title: Sentence, claim: Sentence, lacking: frozenset[str]) -> bool:
-    """Whether the title's bracket has a term that the claim needs: "Hush (2016 film)"."""
-    name, bracket, _ = title.text.partition("(")
-    return bool(bracket and lacking & title.terms - {*name_of(name)}) and title.text not in claim.text

@@ -2,23 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
-from natproof import NatOp, Sentence, Token
+from natproof import Sentence, Token
+from natproof_plugins.lexicon import forms, singular, word_list
 from natproof_plugins.provers.restated import Piece, Restated
-from natproof_plugins.provers.symbolic import wordlists
-from natproof_plugins.provers.symbolic.edit import Cause, Citation, Edit
-from natproof_plugins.provers.symbolic.graph import Node
-from natproof_plugins.provers.symbolic.names import name_of
-
-if TYPE_CHECKING:
-    from natproof_plugins.provers.symbolic.alignment import Alignment
 
 _SCOPING = ("heading", "row", "column", "key")
 _FINITE = frozenset({"VBZ", "VBP", "VBD", "MD"})
 _LONGEST_LABEL = 4
-_TURNS_SEARCHED = 24
 
 
 def terms_in_context(unit: Sentence) -> frozenset[str]:
@@ -26,7 +18,7 @@ def terms_in_context(unit: Sentence) -> frozenset[str]:
     return unit.terms.union(*(sentence.terms for sentence in around))
 
 
-def statements(unit: Sentence) -> list[Sentence]:
+def in_context(unit: Sentence) -> list[Sentence]:
     """What a unit states: an item is joined to its lead-in, and "Yes" or "No" answers its question."""
     stated = unit
     for kind, sentence in reversed(unit.context):
@@ -37,32 +29,6 @@ def statements(unit: Sentence) -> list[Sentence]:
     return [answer, stated] if answer else [stated]
 
 
-def named_headings(unit: Sentence, claim: Sentence) -> list[Sentence]:
-    """The headings over a unit that the claim names in full, and that the unit does not repeat."""
-    scoping = (each.sentence for each in unit.context if each.kind in (*_SCOPING, "lead-in"))
-    return [heading for heading in scoping if heading.terms <= claim.terms and heading.terms - unit.terms]
-
-
-def unnamed_heading(unit: Sentence, alignment: Alignment) -> Sentence | None:
-    """The nearest heading over a unit, if it narrows the subject and the claim does not name it."""
-    headings = [each.sentence for each in unit.context if each.kind in _SCOPING]
-    if not headings or headings[-1].terms <= alignment.claim.sentence.terms:
-        return None
-    is_title = unit.title is not None and unit.title.text == headings[-1].text and len(headings) == 1
-    return None if is_title else headings[-1]
-
-
-def withheld(alignment: Alignment) -> Iterator[Edit]:
-    """An edit for each sentence that stands under "Myths" or "Our goals", and so is not stated."""
-    cited = {node.sentence for node in alignment.taken}
-    for graph in alignment.evidence:
-        label = withholding_label(graph.sentence) if graph.sentence in cited else None
-        if label and not label.terms <= alignment.claim.sentence.terms:
-            reason = f"the evidence has this under “{label.text.rstrip(':')}”, and does not state it"
-            cite = Citation(label, 0, _end(label))
-            yield Edit.fixed(0, 0, cite, NatOp.INDEPENDENT, Cause.RESTRICTION, reason)
-
-
 def withholding_label(unit: Sentence) -> Sentence | None:
     for kind, label in unit.context:
         if kind == "lead-in" or (kind in _SCOPING and len(label.terms) <= _LONGEST_LABEL):
@@ -70,33 +36,13 @@ def withholding_label(unit: Sentence) -> Sentence | None:
             # A heading is named by its last word: "Common myths", but not "Claim forms".
             words = tokens if kind == "lead-in" else tokens[_end(label) - 1 : _end(label)]
             denies = kind == "lead-in" and any(_withholds(token) for token in tokens)
-            if denies or any(_lemma(token) in wordlists.UNASSERTING_LABELS for token in words):
+            if denies or any(forms(token.norm) & word_list("unasserting_labels") for token in words):
                 return label
     return None
 
 
 def _withholds(token: Token) -> bool:
-    return any(g.kind in ("condition", *wordlists.NEGATING_KINDS) for g in token.governors)
-
-
-def _lemma(token: Token) -> str:
-    """A label's capitals make a tagger take its words for names."""
-    return token.norm.removesuffix("s") if token.pos == "PROPN" else token.lemma
-
-
-def other_speaker(claimed: Node, said: Node) -> str:
-    """The speaker, if the evidence has "I" where the claim names someone else who takes part in the talk."""
-    unit = said.sentence.unit if isinstance(said.sentence, Restated) else said.sentence
-    if said.kind != "pronoun" or not said.alias or not speakers_of(unit):
-        return ""
-    wanted, earlier = set(claimed.key.split()), unit.previous
-    for _ in range(_TURNS_SEARCHED):
-        if earlier is None:
-            break
-        if any(wanted <= set(name_of(speaker.text)) for speaker in speakers_of(earlier)):
-            return said.alias.text
-        earlier = earlier.previous
-    return said.alias.text if claimed.kind == "name" and said.key == "i" else ""
+    return any(g.kind in ("condition", *word_list("negating_kinds")) for g in token.governors)
 
 
 def speakers_of(unit: Sentence) -> list[Sentence]:
@@ -125,7 +71,9 @@ def _joined(lead_in: Sentence, item: Sentence) -> list[Piece]:
     end, tokens = _end(lead_in), lead_in.tokens
     whole, own, last = Piece.of(lead_in, 0, end), _in_running_text(item), tokens[end - 1]
     if _is_clause(item.tokens):
-        if false := [at for at, token in enumerate(tokens) if _lemma(token) in wordlists.FALSE_LABELS]:
+        if false := [
+            at for at, token in enumerate(tokens) if singular(token.norm) in word_list("false_labels")
+        ]:
             plain = not tokens[false[0]].governors and not any(t.norm in ("and", "or") for t in tokens)
             return [Piece.of(lead_in, false[0], false[0] + 1, "It is false that"), *own] if plain else []
         if last.pos == "VERB" and last.lemma != "follow" and _is_clause(tokens):
@@ -153,7 +101,7 @@ def _in_running_text(item: Sentence) -> list[Piece]:
 def _placeholder(tokens: Sequence[Token]) -> tuple[int, int] | None:
     """The tokens of "the following items"."""
     norms = [token.norm for token in tokens]
-    for phrase in map(str.split, wordlists.PLACEHOLDERS):
+    for phrase in map(str.split, sorted(word_list("placeholders"), key=len, reverse=True)):
         for start in range(len(norms)):
             if norms[start : (end := start + len(phrase))] == phrase:
                 while end < len(tokens) and tokens[end].pos in ("NOUN", "ADJ", "NUM"):
@@ -165,10 +113,10 @@ def _placeholder(tokens: Sequence[Token]) -> tuple[int, int] | None:
 def _answered(question: Sentence, answer: Sentence) -> Restated | None:
     """ "Is it free?" and "No." say that it is not free."""
     reply, tokens = answer.tokens, question.tokens
-    denies = reply[0].norm in wordlists.NO
-    if not (denies or reply[0].norm in wordlists.YES) or (len(reply) > 1 and reply[1].pos != "PUNCT"):
+    denies = reply[0].norm in word_list("no")
+    if not (denies or reply[0].norm in word_list("yes")) or (len(reply) > 1 and reply[1].pos != "PUNCT"):
         return None
-    hedged = any(t.norm in ("but", *wordlists.EXCLUSIVES) or _is_supposed(t) for t in reply)
+    hedged = any(t.norm in ("but", *word_list("exclusives")) or _is_supposed(t) for t in reply)
     if hedged or tokens[0].pos != "AUX" or question.cues or any(token.norm == "or" for token in tokens):
         return None
     subject, end = _subject_end(tokens), _end(question)

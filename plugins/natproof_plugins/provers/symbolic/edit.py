@@ -1,91 +1,66 @@
-"""One difference between claim and evidence, before the differences are cut into steps."""
+"""One difference between the claim and the evidence, and what a comparison of two phrases gives."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from enum import Enum, auto
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import NamedTuple
 
-from natproof import NatOp, Sentence, Span
-from natproof_plugins.provers.restated import Restated
-from natproof_plugins.provers.symbolic.graph import Node
+from natproof import Fact, NatOp, Span
+from natproof_plugins.provers.symbolic.relations import Holds
+from natproof_plugins.provers.symbolic.tree import Node
 
-# The operators that keep the state at SUPPORTS, that keep it at REFUTES, and that lead from one to the other.
 SUPPORTING = frozenset({NatOp.EQUIVALENT, NatOp.SPECIFIC})
-KEEPING_REFUTED = frozenset({NatOp.EQUIVALENT, NatOp.GENERAL})
 REFUTING = frozenset({NatOp.NEGATION, NatOp.ALTERNATION})
 
 
-class Cause(Enum):
-    """What kind of difference it is. A NOT ENOUGH INFO proof is as sure as its cause is understood."""
+class Ground(IntEnum):
+    """Why an edit has its operator: by logic, by a rule that is usually right, or for want of any."""
 
-    SAME = auto()
-    RELATED = auto()
-    UNRELATED = auto()
-    OTHER_VALUE = auto()
-    OTHER_ROLE = auto()
-    ADDED = auto()
-    DROPPED = auto()
-    NEGATION = auto()
-    QUANTIFIER = auto()
-    CONTEXT = auto()
-    BRIDGE = auto()
-    SYMBOL = auto()
-    RESTRICTION = auto()
-    OTHER_SUBJECT = auto()
+    SOUND = 0
+    USUAL = 1
+    UNKNOWN = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Citation:
-    """Tokens `start` to `end` of an evidence sentence."""
+class Edit(NamedTuple):
+    """A phrase of the claim and one of the evidence, with their relation before it is projected.
 
-    sentence: Sentence
-    start: int
-    end: int
-
-    @classmethod
-    def of(cls, first: Node, last: Node | None = None) -> Citation:
-        return cls(first.sentence, first.start, (last or first).end)
-
-    @property
-    def origin(self) -> Sentence:
-        """The unit of the evidence that the tokens stand in."""
-        sentence = self.sentence
-        return sentence.piece_at(self.start, self.end).unit if isinstance(sentence, Restated) else sentence
-
-    @property
-    def span(self) -> Span:
-        return self.sentence.span(self.start, self.end)
-
-
-@dataclass(slots=True)
-class Edit:
-    """Claim tokens `start` to `end`, none for an insertion, and what the evidence has there.
-
-    The relation is projected twice: `before` is what it is among the evidence's governors, and `after` among
-    the claim's. They differ only where the proof adds, drops or changes a governor, and `op` is the one
-    that holds when a proof read from left to right gets here. `alias` is cited in place of a pronoun.
-
-    A `verbatim` edit has the same words on both sides. Reasons that differ only in their `quoted` word are
-    given as one. `skipped` is the kind of the evidence's governor that the claim leaves out.
+    With no `claim`, the evidence's phrase is dropped from the claim's node `host`. An `aside` is asserted
+    on its own account, outside all that stands over its noun. `cite` is cited in place of the evidence.
     """
 
-    start: int
-    end: int
-    cite: Citation | None
+    claim: Node | None
+    evidence: Node | None
     op: NatOp
-    before: NatOp
-    after: NatOp
-    cause: Cause
     reason: str
+    ground: Ground = Ground.SOUND
     source: str = ""
-    confidence: float = 1.0
-    node: Node | None = None
-    alias: Span | None = None
-    verbatim: bool = False
-    quoted: str = ""
-    skipped: str = ""
+    fact: Fact | None = None
+    host: Node | None = None
+    aside: bool = False
+    cite: Span | None = None
+
+
+class Fit(NamedTuple):
+    holds: Holds
+    edits: tuple[Edit, ...] = ()
 
     @classmethod
-    def fixed(cls, start: int, end: int, cite: Citation | None, op: NatOp, cause: Cause, reason: str) -> Edit:
-        """An edit whose operator does not depend on the order."""
-        return cls(start, end, cite, op, op, op, cause, reason)
+    def of(cls, edit: Edit) -> Fit:
+        return cls(Holds.of(edit.op), (edit,))
+
+    @property
+    def score(self) -> float:
+        """How much the two phrases have in common."""
+        paired = (
+            edit for edit in self.edits if edit.claim and edit.evidence and edit.ground < Ground.UNKNOWN
+        )
+        return sum(1.0 if edit.op in SUPPORTING else 0.8 for edit in paired) - len(self.edits) / 100
+
+    def with_edits(self, edits: Iterable[Edit]) -> Fit:
+        return Fit(self.holds, (*self.edits, *edits))
+
+    def doubted(self) -> Fit:
+        return Fit(
+            self.holds, tuple(edit._replace(ground=max(edit.ground, Ground.USUAL)) for edit in self.edits)
+        )

@@ -3,30 +3,21 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
 
 from natproof import Sentence
 from natproof.toolkit import unescape_brackets
-from natproof_plugins.lexicon import text_key
-from natproof_plugins.provers.symbolic import wordlists
-from natproof_plugins.provers.symbolic.graph import Graph, Node
+from natproof_plugins.lexicon import text_key, unaccented, word_list
+from natproof_plugins.provers.symbolic.tree import GAP, Node
 
 Name = tuple[str, ...]
 _QUALIFIER = re.compile(r"\s*\(.*", re.DOTALL)
 
 
-def folded(text: str) -> str:
-    """A text without its accents, as people type names."""
-    if text.isascii():
-        return text
-    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-
-
+@lru_cache(maxsize=1 << 13)
 def name_of(text: str) -> Name:
-    return tuple(symbol for symbol in text_key(folded(text)) if symbol[0].isalnum())
+    return tuple(symbol for symbol in text_key(unaccented(text)) if symbol[0].isalnum())
 
 
 def is_short_for(short: Name, full: Name) -> bool:
@@ -34,11 +25,11 @@ def is_short_for(short: Name, full: Name) -> bool:
     rest = iter(full)
     if not short or len(short) >= len(full) or not all(word in rest for word in short):
         return False
-    if full[0] in wordlists.NAME_CHANGERS and short[0] != full[0]:
+    if full[0] in word_list("name_changers") and short[0] != full[0]:
         return False
     if full[0] == "the" and len(short) > 1 and short[0] not in full[:2]:
         return False  # "The Essential Neil Diamond" is no Neil Diamond.
-    if any(word in wordlists.NAME_PREPOSITIONS and word not in short for word in full):
+    if any(word in word_list("name_prepositions") and word not in short for word in full):
         return False
     return short[-1] == full[-1] or (len(short) > 1 and short[0] == full[0] and short != full[: len(short)])
 
@@ -53,19 +44,22 @@ def _unqualified(title: str) -> str:
     return _QUALIFIER.sub("", unescape_brackets(title))
 
 
-def unify(graphs: Sequence[Graph]) -> None:
-    """Give pronouns and short forms their aliases, and join the mentions of each name into one entity."""
-    first: dict[Name, Node] = {}
-    for graph in graphs:
-        for at, referent in graph.sentence.referents.items():
-            if node := graph.node_at(at):
-                node.alias = referent
-        for node in graph.nodes:
-            if (title := graph.sentence.title) and _is_topic(node, title):
-                node.alias = title.span()
-            names = title_names(node.alias.text)[-1:] if node.alias else []
-            for name in [*names, tuple(node.key.split())] if node.kind == "name" else names:
-                first.setdefault(name, node).identify(node)
+def add_aliases(root: Node) -> None:
+    """Say what each pronoun, and each short form of the title, stands for."""
+    sentence = root.sentence
+    for node in root.walk():
+        if sentence.title and _is_topic(node, sentence.title):
+            node.alias = sentence.title.span()
+        elif node.kind != "clause" and node.key != GAP:
+            node.alias = sentence.referents.get(node.start)
+
+
+def names_of(node: Node) -> list[Name]:
+    """What it is called, the plainest name last."""
+    if node.alias:
+        title = node.sentence.title
+        return title_names(title.text if title and node.alias.field == "title" else node.alias.text)
+    return [tuple(node.key.split())] if node.kind == "name" and not node.members else []
 
 
 def _opens_with(node: Node, name: Name) -> bool:
@@ -73,11 +67,11 @@ def _opens_with(node: Node, name: Name) -> bool:
     opening = list(
         takewhile(lambda t: t.norm not in "(," and not t.text.islower(), node.sentence.tokens[:12])
     )
-    return len(name) > 1 and node.end <= len(opening) and set(name) <= {folded(t.norm) for t in opening}
+    return len(name) > 1 and node.end <= len(opening) and set(name) <= {unaccented(t.norm) for t in opening}
 
 
 def _is_topic(node: Node, title: Sentence) -> bool:
-    if node.kind != "name" and not (node.kind == "noun" and node.role.startswith("nsubj")):
+    if node.kind != "name" and not (node.kind == "noun" and node.token.role.startswith("nsubj")):
         return False
     names, own = title_names(title.text), tuple(node.key.split())
     if not names:
@@ -95,7 +89,7 @@ def _is_topic(node: Node, title: Sentence) -> bool:
         return bare and node.key == names[0][-1]
     if own in names or is_short_for(own, names[-1]):
         return True
-    if not (node.role.startswith("nsubj") or node.start == 0):
+    if not (node.token.role.startswith("nsubj") or node.start == 0):
         return False
     if is_short_for(names[-1], own) or _opens_with(node, names[-1]):
         return True

@@ -1,55 +1,60 @@
-"""The prover: tries a quotation, a field, figures and comparisons, then sets of sentences, and last rules."""
+"""The prover: each reasoner offers its derivations, and the core's search chooses one."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from natproof import Problem, Proof, Sentence, State, Verdict
+from natproof import Mutation, NatOp, Problem, Proof, Sentence, State
 from natproof_plugins.provers.derivations import Derivation, choose
 from natproof_plugins.provers.reasoning import reasoned
-from natproof_plugins.provers.symbolic.attempts import Attempts, attempt_next
 from natproof_plugins.provers.symbolic.context import withholding_label
-from natproof_plugins.provers.symbolic.quotation import quotation
+from natproof_plugins.provers.symbolic.edit import SUPPORTING
+from natproof_plugins.provers.symbolic.finality import stands_alone
+from natproof_plugins.provers.symbolic.quotation import quoted
+from natproof_plugins.provers.symbolic.rewriting import rewritten
 
-_SOUND, _LIKELY, _OPEN = 0.97, 0.85, 0.6
+# How often each kind of proof is right, roughly. These are reported, and decide nothing.
+_SOUND, _LIKELY, _OPEN = 0.98, 0.87, 0.55
 
 
 class Symbolic:
     """Rules of natural logic over a parse, with facts from the sources. Fast, and needs no download."""
 
     def prove(self, problem: Problem) -> Proof:
-        return self.prove_batch([problem])[0]
+        return _proof(_derived(problem))
 
-    def prove_batch(self, problems: Sequence[Problem]) -> list[Proof]:
-        proofs = list(map(quotation, problems))
-        aligned = iter(_aligned([each for each, proof in zip(problems, proofs, strict=True) if not proof]))
-        return [proof or _chosen(each, next(aligned)) for each, proof in zip(problems, proofs, strict=True)]
-
-
-def _aligned(problems: Sequence[Problem]) -> list[Proof]:
-    """Each stage runs over the whole batch, so that its weights stay in the processor's cache."""
-    proofs: dict[int, Proof] = {}
-    waiting = dict(enumerate(map(Attempts, problems)))
-    while waiting:
-        for at, (verdict, proof) in zip(list(waiting), attempt_next(list(waiting.values())), strict=True):
-            decided = verdict is not Verdict.NOT_ENOUGH_INFO
-            if decided or at not in proofs:
-                proofs[at] = proof
-            if decided or not waiting[at].choices:
-                del waiting[at]
-    return list(proofs.values())
+    def final(self, problem: Problem) -> Proof | None:
+        """A proof that holds by construction, and that nothing round the claim or its evidence may undo."""
+        derivation = _derived(problem)
+        return _proof(derivation) if derivation.sound else None
 
 
-def _chosen(problem: Problem, aligned: Proof) -> Proof:
-    own = Derivation(aligned.mutations, sound=False)
-    best = choose([*reasoned(problem, _link, _is_stated), own]) or own
-    confidence = _SOUND if best.sound else _OPEN if best.state is State.N else _LIKELY
-    return aligned if best is own else Proof(best.mutations, confidence)
+def _proof(derivation: Derivation) -> Proof:
+    understood = derivation.state is not State.N or all(
+        step.op in SUPPORTING for step in derivation.mutations if step.claim
+    )
+    confidence = _SOUND if derivation.sound else _LIKELY if understood else _OPEN
+    return Proof(derivation.mutations, confidence, facts=derivation.facts)
 
 
-def _link(problem: Problem) -> Derivation:
-    [proof] = _aligned([problem])
-    return Derivation(proof.mutations, proof.confidence >= _LIKELY)
+def _derived(problem: Problem) -> Derivation:
+    unread = Mutation(
+        problem.claim.span(), None, NatOp.INDEPENDENT, reason="could not relate it to the evidence"
+    )
+    best = choose(_derivations(problem)) or Derivation([unread], sound=False)
+    return best._replace(sound=best.sound and stands_alone(problem, best))
+
+
+def _derivations(problem: Problem) -> Iterator[Derivation]:
+    if same := list(quoted(problem)):
+        yield from same
+        return
+    yield from reasoned(problem, _link, _is_stated)
+    yield from rewritten(problem)
+
+
+def _link(problem: Problem) -> Derivation | None:
+    return choose(rewritten(problem))
 
 
 def _is_stated(unit: Sentence) -> bool:

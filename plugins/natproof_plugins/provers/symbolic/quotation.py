@@ -1,39 +1,35 @@
-"""Proves a claim that repeats a whole statement, without a graph of either."""
+"""The reasoner for a claim that repeats a whole sentence, which follows whatever a parser makes of it."""
 
 from __future__ import annotations
 
-from natproof import Mutation, NatOp, Polarity, Problem, Proof, Sentence
+from collections.abc import Iterator
+
+from natproof import Mutation, NatOp, Polarity, Problem, Sentence
 from natproof.toolkit import words
 from natproof_plugins.lexicon import same_text
-from natproof_plugins.provers.symbolic import steps
-from natproof_plugins.provers.symbolic.confidence import confidence
-from natproof_plugins.provers.symbolic.context import statements, withholding_label
-from natproof_plugins.provers.symbolic.matching import LEXICAL
-from natproof_plugins.provers.symbolic.risks import Risks
+from natproof_plugins.provers.derivations import Derivation
+from natproof_plugins.provers.symbolic.context import in_context, withholding_label
+from natproof_plugins.provers.symbolic.steps import RULES
+from natproof_plugins.provers.symbolic.words import LEXICAL
 
 
-def quotation(problem: Problem) -> Proof | None:
-    """A claim that repeats a whole sentence follows from it, whatever a parser makes of either."""
+def quoted(problem: Problem) -> Iterator[Derivation]:
     claim = problem.claim
-    same = (unit for unit in problem.ranked if unit.terms == claim.terms and same_text(unit.text, claim.text))
-    if (sentence := next(filter(_stands_alone, same), None)) is None:
-        return None
-    chunks = [chunk for chunk in claim.chunks if words(claim.span(chunk.start, chunk.end).text)]
-    pairs = [
-        (claim.span(start, end), sentence.span(start, end))
-        for start, end, _ in chunks
-        if end <= len(sentence.tokens)
-    ]
-    if not pairs or len(pairs) < len(chunks) or not all(same_text(a.text, b.text) for a, b in pairs):
-        pairs = [(claim.span(), sentence.span())]
-    source = LEXICAL if LEXICAL in problem.sources else steps.RULES
-    mutations = [Mutation(a, b, NatOp.EQUIVALENT, source, "same words") for a, b in pairs]
-    return Proof(mutations, confidence(Risks("supports", {})))
+    source = LEXICAL if LEXICAL in problem.sources else RULES
+    for unit in problem.ranked:
+        if unit.terms == claim.terms and same_text(unit.text, claim.text) and _is_stated(unit):
+            chunks = [(start, end) for start, end, _ in claim.chunks if words(claim.span(start, end).text)]
+            pairs = [(claim.span(*each), unit.span(*each)) for each in chunks if each[1] <= len(unit.tokens)]
+            if not pairs or len(pairs) < len(chunks) or not all(same_text(a.text, b.text) for a, b in pairs):
+                pairs = [(claim.span(), unit.span())]
+            steps = [Mutation(ours, theirs, NatOp.EQUIVALENT, source, "same words") for ours, theirs in pairs]
+            yield Derivation(steps, sound=True)
+            return
 
 
-def _stands_alone(unit: Sentence) -> bool:
-    """Whether it is stated, and no lead-in reports, supposes or denies it."""
-    stated = statements(unit)[-1]
+def _is_stated(unit: Sentence) -> bool:
+    """Whether no heading or lead-in reports, supposes or denies it."""
+    stated = in_context(unit)[-1]
     if withholding_label(stated):
         return False
     return stated is unit or all(

@@ -1,325 +1,151 @@
-"""Cuts a sentence into nodes: quantities and names are taken whole, and function words are left out."""
+"""Cuts a sentence into segments: terms, names, quantities and set phrases stay whole."""
 
 from __future__ import annotations
 
-import re
-import unicodedata
-from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterator
-from functools import lru_cache
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
 
-from natproof import Sentence, Token
-from natproof.toolkit import words
-from natproof_plugins.lexicon import signs, text_key
-from natproof_plugins.provers.symbolic import wordlists
-from natproof_plugins.provers.symbolic.graph import QUANTITIES, Kind, Node, text_of
-from natproof_plugins.provers.symbolic.names import Name, folded, name_of
+from natproof import Quantity, Sentence, Token
+from natproof_plugins.lexicon import signs, word_classes, word_list
+from natproof_plugins.provers.symbolic.names import Name, name_of
 
-_FUNCTION_POS = frozenset({"DET", "AUX", "ADP", "PART", "SCONJ", "CCONJ", "PUNCT"})
+QUANTIFIERS = word_classes("quantifiers")
+IGNORED = word_list("ignored_words")
+_LONGEST_PHRASE, _LONGEST_NAME = 4, 16
+# These part words even where no space does.
+_SEPARATORS = frozenset({*',.;:!?()[]{}"', "'s", "not", "--", "—", "&"})
 _INNER_ROLES = frozenset({"case", "det", "punct", "cc", "mark", "flat"})
-_KINDS: dict[str, Kind] = {
-    "VERB": "verb",
-    "AUX": "verb",
-    "ADJ": "quality",
-    "ADV": "quality",
-    "ADP": "quality",
-    "PROPN": "name",
-    "PRON": "pronoun",
-    "NUM": "amount",
-}
-_PHRASES = {
-    *wordlists.QUANTIFIERS,
-    *wordlists.FILLERS,
-    *wordlists.NEGATORS,
-    *wordlists.PREPOSITIONS,
-    "in front of",
-    "out of",
-}
-_LONGEST_PHRASE = max(phrase.count(" ") for phrase in _PHRASES) + 1
-_BOUNDS = frozenset({"than", "least", "most", "only", "exactly", "no", "just"})
-_QUOTES = frozenset({"'", '"'})
-_LONGEST_NAME = 16
-_LONGEST_UNIT = 4
-# Punctuation, and the signs that are read elsewhere: as a rate, a governor or a conjunction.
-_NO_SIGNS = frozenset(",.;()[]!/?&")
-_TICKS = wordlists.YES | wordlists.NO
-_SUFFIXED = re.compile(r"[+#]|\b[^\W\d_]{1,3}[-−](?![-\w])")
-_OPENERS = frozenset(phrase.split()[0] for phrase in _PHRASES if " " in phrase)
-_DATED = frozenset({"date", "ambiguous"})
 
 
-def is_word(token: Token) -> bool:
-    return token.norm.isalnum() or bool(words(token.text))
+@dataclass(eq=False, slots=True)
+class Segment:
+    """Tokens `start` to `end`, which hang from the rest of the sentence by the token `top`."""
+
+    start: int
+    end: int
+    kind: str
+    quantity: Quantity | None = None
+    top: int = 0
+    role: str = ""
+    words: str = ""
+    below: list[Segment] = field(default_factory=list)
 
 
-_words_of = lru_cache(maxsize=1 << 13)(name_of)
+def segmented(sentence: Sentence, tokens: Sequence[Token], whole: Collection[Name]) -> Segment:
+    """The root of the parse `tokens`, as segments. The phrases in `whole` are never cut."""
+    owners: list[Segment | None] = [None] * len(tokens)
+    found = (
+        *_listed(tokens, whole),
+        *_quantities(sentence),
+        *_set_phrases(tokens),
+        *_names(sentence, tokens),
+    )
+    for segment in (*found, *(Segment(at, at + 1, "") for at in range(len(tokens)))):
+        if not any(owners[segment.start : segment.end]):
+            owners[segment.start : segment.end] = [segment] * (segment.end - segment.start)
+    segments = _glued(sentence, list(dict.fromkeys(filter(None, owners))))
+    owner = [segment for segment in segments for _ in range(segment.start, segment.end)]
 
+    @cache
+    def depth(at: int) -> int:
+        return 0 if at < 0 else depth(tokens[at].head) + 1
 
-def _is_picture(text: str) -> bool:
-    return unicodedata.category(text[0]) in ("So", "Mn")
-
-
-@lru_cache(maxsize=1 << 13)
-def _first_word(text: str) -> str:
-    return next(iter(name_of(text)), "")
-
-
-class Segmentation:
-    """`nodes` in order, and `phrases`: the function words and set phrases, by their first token."""
-
-    def __init__(self, sentence: Sentence, names: Collection[Name], *, quantities: bool) -> None:
-        self._sentence = sentence
-        self._tokens = sentence.tokens
-        self._free = [True] * len(self._tokens)
-        self.nodes: list[Node] = []
-        self.phrases: dict[int, tuple[int, str]] = {}
-        for start, end in self._signed_names():
-            self._add(start, end, "name")
-            self.nodes[-1].key = "".join(token.norm for token in self._tokens[start:end])
-        for start, end in self._known_names(names):
-            self._add(start, end, "name")
-        self._set_phrases()
-        if quantities:
-            self._quantities()
-        for start, end in self._capitalised_runs():
-            self._add(start, end, "name")
-        for at, token in enumerate(self._tokens):
-            if self._free[at] and self._is_content(token):
-                self._add(at, at + 1, _KINDS.get(token.pos, "noun"))
-            elif self._free[at]:
-                self.phrases[at] = at + 1, token.norm
-        self.nodes.sort(key=lambda node: node.start)
-        self._attach_signs()
-
-    def _attach_signs(self) -> None:
-        """Make a sign part of the node that it touches, or else of the next, so that none is dropped."""
-        tokens = self._tokens
-        loose = [
-            at for at, (_, phrase) in self.phrases.items() if not phrase[0].isalnum() and self._is_sign(at)
-        ]
-        for at in (*sorted(loose), *sorted(loose, reverse=True)):
-            if at not in self.phrases:
-                continue
-            after = bisect_right(self.nodes, at, key=lambda node: node.start)
-            before = self.nodes[after - 1] if after and self.nodes[after - 1].end == at else None
-            following = next((node for node in self.nodes[after : after + 1] if node.start == at + 1), None)
-            touches = before is not None and tokens[at - 1].end == tokens[at].start
-            if following and not touches:
-                following.start, following.key = at, tokens[at].norm + following.key
-            elif before and (touches or at + 1 not in loose):
-                before.end, before.key = at + 1, before.key + tokens[at].norm
-            else:
-                continue
-            del self.phrases[at]
-
-    def _is_sign(self, at: int) -> bool:
-        """Whether a mark adds a sign to the characters round it. A hyphen or a quotation mark does not."""
-        token, whole = self._tokens[at], self._sentence.whole
-        if token.norm in _NO_SIGNS or (_is_picture(token.text) and token.text not in _TICKS):
-            return False
-        left, right = (
-            whole[max(self._sentence.start, token.start - 2) : token.start],
-            whole[token.end : token.end + 2],
-        )
-        found = signs(left + token.text + right)
-        quoted = token.norm in _QUOTES and any(
-            t.norm == token.norm for t in self._tokens[max(0, at - _LONGEST_NAME) : at]
-        )
-        return not quoted and "–" not in found and len(found) > len(signs(f"{left} {right}"))
-
-    def _add(self, start: int, end: int, kind: Kind) -> None:
-        if not all(self._free[start:end]):
-            return
-        self._free[start:end] = [False] * (end - start)
-        tokens = self._tokens
-        head = start if end - start == 1 else self._top(start, end)
-        text = text_of(self._sentence, start, end)
-        if kind in QUANTITIES:
-            key = " ".join(text_key(text))
-        elif kind == "name":
-            key = " ".join(name_of(text)) or text
+    root = segments[0]
+    for segment in segments:
+        inside = range(segment.start, segment.end)
+        segment.top = min(reversed(inside), key=lambda at: (depth(at), tokens[at].role in _INNER_ROLES))
+        segment.role, segment.words = tokens[segment.top].role, " ".join(tokens[at].norm for at in inside)
+        if tokens[segment.top].head < 0:
+            root = segment
         else:
-            key = folded(tokens[head].lemma or tokens[head].norm)
-            if len(text) <= _LONGEST_UNIT and text.isalpha() and not (unit := text_key(text)[0]).islower():
-                key = unit
-        node = Node(self._sentence, start, end, head, kind, key)
-        if kind != "name" and text.lower() in wordlists.QUANTIFIED_PRONOUNS:
-            node.kind, node.determiner = "noun", (start, start)
-            node.quantifier, node.key = wordlists.QUANTIFIED_PRONOUNS[text.lower()]
-            node.implied = node.key
-        elif kind == "pronoun":
-            node.key = wordlists.PRONOUN_FORMS.get(tokens[head].norm, key)
-        self.nodes.append(node)
+            owner[tokens[segment.top].head].below.append(segment)
+    return root
 
-    def _top(self, start: int, end: int) -> int:
-        """The token by which a run hangs from the rest of the sentence."""
-        tokens = self._tokens
-        outward = [at for at in range(start, end) if not start <= tokens[at].head < end]
-        return min(reversed(outward), key=lambda at: (tokens[at].role in _INNER_ROLES, self._depth(at)))
 
-    def _depth(self, at: int) -> int:
-        depth = 0
-        while at >= 0 and depth < 12:
-            at, depth = self._tokens[at].head, depth + 1
-        return depth
+def _listed(tokens: Sequence[Token], whole: Collection[Name]) -> Iterator[Segment]:
+    """Titles, and the terms of the user's sources, whatever the tagger made of their words."""
+    words = [name_of(token.text) for token in tokens] if whole else []
+    openers = {name[0] for name in whole}
+    for start in (at for at, word in enumerate(words) if word and word[0] in openers):
+        for end in range(min(len(tokens), start + _LONGEST_NAME), start + 1, -1):
+            if words[end - 1] and sum(words[start:end], ()) in whole:
+                named = tokens[end - 1].text[0].isupper() or (start and tokens[start].text[0].isupper())
+                longer = any(_is_capitalised(tokens, at) for at in (start - 1, end))
+                opened = sum((token.norm == "(") - (token.norm == ")") for token in tokens[start:end])
+                if not (named and longer):
+                    yield Segment(start, min(len(tokens), end + max(0, opened)), "name" if named else "noun")
+                break
 
-    def _known_names(self, names: Collection[Name]) -> Iterator[tuple[int, int]]:
-        """Where a title or one of the claim's names stands, whatever the tagger made of its words."""
-        tokens = self._tokens
-        openers = {name[0] for name in names if len(name) > 1}
-        longest = max(map(len, names), default=0)
-        for start in [at for at, token in enumerate(tokens) if _first_word(token.norm) in openers]:
-            if start and self._is_capitalised(start - 1):
-                continue
-            seen: Name = ()
-            end = 0
-            for at in range(start, min(len(tokens), start + _LONGEST_NAME)):
-                if tokens[at].norm in _QUOTES and start and tokens[start - 1].norm in _QUOTES:
-                    break
-                seen += (more := _words_of(tokens[at].text))
-                if len(seen) > longest:
-                    break
-                if more and len(seen) > 1 and seen in names:
-                    end = at + 1
-            if end and not self._is_capitalised(end) and self._may_be_name(start, end):
-                opened = sum((t.norm == "(") - (t.norm == ")") for t in tokens[start:end])
-                yield start, end + (opened > 0 and end < len(tokens) and tokens[end].norm == ")")
 
-    def _may_be_name(self, start: int, end: int) -> bool:
-        """Words in lower case are no name, unless the whole sentence is typed so."""
-        return not text_of(self._sentence, start, end).islower() or self._sentence.text.islower()
+def _quantities(sentence: Sentence) -> Iterator[Segment]:
+    tokens = sentence.tokens
+    for quantity in sentence.quantities:
+        inside = [at for at, t in enumerate(tokens) if t.start < quantity.end and quantity.start < t.end]
+        if not inside or tokens[inside[0]].norm == "zero":
+            continue
+        start, end = inside[0], inside[-1] + 1
+        start -= start > 0 and tokens[start - 1].norm in ("only", "just") and quantity.kind == "number"
+        counts = tokens[end - 1].role == "nummod" and any(t.tag == "NNS" for t in tokens[end : end + 1])
+        dated = quantity.kind in ("date", "ambiguous") or "year" in quantity.kind
+        yield Segment(start, end, "date" if dated and not counts else "amount", quantity)
 
-    def _signed_names(self) -> Iterator[tuple[int, int]]:
-        """ "C++" and "C#" are two names, and neither is "C". So are "A+" and "A-"."""
-        tokens, text = self._tokens, self._sentence.text
-        for at in range(len(tokens) - 1) if _SUFFIXED.search(text) else ():
-            end = at + 1
-            while end < len(tokens) and tokens[end].text in "+#" and tokens[end].start == tokens[end - 1].end:
-                end += 1
-            minus = tokens[at + 1].norm == "-" and _SUFFIXED.match(self._sentence.whole, tokens[at].start)
-            end += bool(minus) and end == at + 1
-            if end > at + 1 and tokens[at].text.isalpha():
-                yield at, end
 
-    def _quantities(self) -> None:
-        sentence, tokens = self._sentence, self._tokens
-        starts = [token.start for token in tokens]
-        for quantity in sentence.quantities:
-            start, end = max(0, bisect_right(starts, quantity.start) - 1), bisect_left(starts, quantity.end)
-            if start >= end:
-                continue
-            counts = tokens[end - 1].role == "nummod" and end < len(tokens) and tokens[end].tag == "NNS"
-            dated = (quantity.kind in _DATED or "year" in quantity.kind) and not counts
-            dash = next((at for at in range(start + 1, end - 1) if tokens[at].norm in wordlists.DASHES), None)
-            if dated and dash and start and tokens[start - 1].norm in ("(", ";", "]", ","):
-                # Life dates are two dates, not a period.
-                self._add(start, dash, "date")
-                start = dash + 1
-            rate, last = (None, end) if dated else self._rate(end)
-            if all(self._free[start:last]):
-                self._add(start, last, "date" if dated else "amount")
-                self.nodes[-1].rate = rate
+def _set_phrases(tokens: Sequence[Token]) -> Iterator[Segment]:
+    norms = [token.norm for token in tokens]
+    for start in range(len(tokens)):
+        for end in range(min(len(tokens), start + _LONGEST_PHRASE), start + 1, -1):
+            phrase = " ".join(norms[start:end])
+            if phrase in QUANTIFIERS or phrase in IGNORED or phrase in word_list("set_phrases"):
+                yield Segment(start, end, "")
 
-    def _rate(self, end: int) -> tuple[int | None, int]:
-        """Where a rate starts and ends, if one follows the amount that ends here: "per kg", "MB/s"."""
-        tokens = self._tokens[end : end + 4]
-        norms = [*(token.norm for token in tokens), "", "", ""]
-        at = int(norms[1] == "/" and norms[0].isalpha())
-        period = norms[at] in wordlists.PER and norms[at + 1] in wordlists.PERIODS
-        if not (period or (norms[at] in ("/", "per") and norms[at + 1].isalpha())):
-            return None, end
-        compound = norms[at] != "/" and tokens[at + 1].role in ("compound", "amod", "nmod:poss", "nmod:npmod")
-        return (None, end) if compound and norms[at + 2] != "." and not period else (end + at, end + at + 2)
 
-    def _set_phrases(self) -> None:
-        tokens = self._tokens
-        for start, token in enumerate(tokens):
-            if token.norm == "zero" and any(
-                g.token == start for t in tokens[start + 1 : start + 2] for g in t.governors
-            ):
-                self._free[start], self.phrases[start] = False, (start + 1, "no")
-            elif token.norm in _OPENERS:
-                for end in range(min(len(tokens), start + _LONGEST_PHRASE), start + 1, -1):
-                    phrase = " ".join(t.norm for t in tokens[start:end])
-                    if phrase in wordlists.QUANTIFIED_PRONOUNS:
-                        self._add(start, end, "noun")
-                    elif (phrase == "one of" and start and tokens[start - 1].norm in _BOUNDS) or (
-                        phrase == "a single" and tokens[end - 1].role != "amod"
-                    ):
-                        continue
-                    elif phrase in _PHRASES and all(self._free[start:end]):
-                        self._free[start:end] = [False] * (end - start)
-                        self.phrases[start] = end, phrase
-                        break
+def _is_capitalised(tokens: Sequence[Token], at: int) -> bool:
+    if not 0 <= at < len(tokens):
+        return False
+    return tokens[at].text[0].isupper() and tokens[at].pos != "PRON" and (at > 0 or tokens[at].pos == "PROPN")
 
-    def _is_capitalised(self, at: int) -> bool:
-        if at >= len(self._tokens):
-            return False
-        token = self._tokens[at]
+
+def _names(sentence: Sentence, tokens: Sequence[Token]) -> Iterator[Segment]:
+    """The analyser's names, with the capitalised words round them: "West Virginia"."""
+    shouted = sentence.text.isupper()
+    for start, end in sentence.names:
+        while not shouted and _is_capitalised(tokens, end):
+            end += 1
+        while not shouted and _is_capitalised(tokens, start - 1) and tokens[start - 1].pos != "DET":
+            start -= 1
+        if any(token.pos == "PROPN" for token in tokens[start:end]):
+            yield Segment(start, end, "name")
+
+
+def _glued(sentence: Sentence, segments: list[Segment]) -> list[Segment]:
+    """Joins what a hyphen or a sign joins, so that no part is dropped: "half-brother", "C++", "< 5 mg/kg"."""
+    tokens = sentence.tokens
+
+    def is_sign(at: int) -> bool:
+        return tokens[at].norm not in _SEPARATORS and not any(map(str.isalnum, tokens[at].norm))
+
+    def joins(at: int) -> bool:
+        before, after = tokens[at - 1], tokens[at]
+        if before.end < after.start:
+            return (is_sign(at - 1) and bool(signs(before.norm)) and after.norm[0].isdigit()) or "/" in (
+                before.norm,
+                after.norm,
+            )
+        if after.norm in "'\"" and before.norm[-1].isdigit():
+            return all(token.norm != after.norm for token in tokens[:at])  # Feet or inches.
+        quoted = "'" in (before.norm, after.norm)
         return (
-            token.text[0].isupper()
-            and (token.norm != "i" or token.pos != "PRON")
-            and (at > 0 or token.pos == "PROPN")
+            not quoted
+            and (is_sign(at - 1) or is_sign(at))
+            and _SEPARATORS.isdisjoint((before.norm, after.norm))
         )
 
-    def _capitalised_runs(self) -> Iterator[tuple[int, int]]:
-        tokens, end = self._tokens, 0
-        shouted = self._sentence.text.isupper()
-        for start in [at for at, token in enumerate(tokens) if token.text[0].isupper()]:
-            if start < end:
-                continue
-            end = start
-            while end < len(tokens) and self._free[end] and self._continues(start, end, shouted):
-                end += 1
-            if end - start > 1 and any(token.pos == "PROPN" for token in tokens[start:end]):
-                yield start, end
-
-    def _continues(self, start: int, at: int, shouted: bool) -> bool:
-        token = self._tokens[at]
-        if shouted:
-            return token.pos == "PROPN"
-        if self._is_capitalised(at):
-            return True
-        if at == start or at + 1 >= len(self._tokens) or not self._free[at + 1]:
-            return False
-        if token.norm in _QUOTES:
-            # A nickname inside a name: Duane "Dog" Chapman.
-            closing = [t.norm in _QUOTES for t in self._tokens[at + 2 : at + 3]] == [True]
-            opened = at - 2 > start and self._tokens[at - 2].norm in _QUOTES
-            return self._is_capitalised(at + 1) and (opened or (closing and self._is_capitalised(at + 3)))
-        if token.norm == "-":
-            return self._tokens[at + 1].pos == "PROPN" and token.start == self._tokens[at - 1].end
-        following = self._tokens[at + 1].norm
-        return token.norm in wordlists.NAME_JOINERS and (self._is_capitalised(at + 1) or following == "la")
-
-    def _is_content(self, token: Token) -> bool:
-        word = token.norm
-        if word in wordlists.QUANTIFIED_PRONOUNS or (token.text == "A" and self._next(token) in ".,;)"):
-            return True
-        if (
-            not is_word(token)
-            or (word in wordlists.NEGATORS and token.pos != "NUM")
-            or word in wordlists.FILLERS
-            or token.role == "expl"
-        ):
-            return False
-        if token.lemma == "be" or (token.lemma == "have" and self._next(token) == "yet"):
-            return False
-        if word in wordlists.QUANTIFIERS:
-            bare = (
-                token.role.startswith(("nsubj", "obj", "obl", "advmod")) and word not in wordlists.RELATIVES
-            )
-            return bare and self._next(token) != "of"
-        if word in wordlists.RELATIVES:
-            return False
-        if word.isalpha() and word not in wordlists.FUNCTION_WORDS and token.lemma not in ("have", "do"):
-            return True
-        if token.pos == "ADP":
-            return token.role not in ("case", "mark", "fixed")
-        if token.pos == "AUX":
-            return not token.role.startswith(("aux", "cop")) and token.tag != "MD"
-        return token.pos not in _FUNCTION_POS and token.role != "case"
-
-    def _next(self, token: Token) -> str:
-        after = bisect_right(self._tokens, token.start, key=lambda t: t.start)
-        return self._tokens[after].norm if after < len(self._tokens) else ""
+    joined = segments[:1]
+    for segment in segments[1:]:
+        if joins(segment.start):
+            kinds = (joined[-1].kind, segment.kind)
+            joined[-1] = Segment(joined[-1].start, segment.end, kinds[0] or kinds[1])
+        else:
+            joined.append(segment)
+    return joined

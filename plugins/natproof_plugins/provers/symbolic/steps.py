@@ -1,228 +1,229 @@
-"""Cuts the edits into steps. Each edit, chunk and needed merger is a candidate for the core's search."""
+"""Cuts the edits into steps along the claim's chunks. The core's search merges steps where it must."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import pairwise, takewhile
+from itertools import combinations_with_replacement
 
-from natproof import Candidate, Mutation, NatOp, Sentence, Span, Verdict, best_routes
+from natproof import Candidate, Mutation, NatOp, Sentence, Span, State, best_routes
+from natproof.toolkit import words
 from natproof_plugins.lexicon import same_text
-from natproof_plugins.provers.symbolic import wordlists
-from natproof_plugins.provers.symbolic.edit import (
-    KEEPING_REFUTED,
-    REFUTING,
-    SUPPORTING,
-    Cause,
-    Citation,
-    Edit,
-)
-from natproof_plugins.provers.symbolic.reasons import reason_for
-from natproof_plugins.provers.symbolic.segmentation import is_word
+from natproof_plugins.provers.restated import Restated
+from natproof_plugins.provers.symbolic.edit import REFUTING, SUPPORTING, Edit, Ground
+from natproof_plugins.provers.symbolic.tree import Node
 
 # Who vouches for a step that no source does.
 RULES = "symbolic"
-# A step cites one stretch of the evidence, so its edits' citations may be this many tokens apart at most.
+# A step cites one stretch of the evidence, so what it cites may be this many tokens apart at most.
 _WIDEST_GAP = 2
-_LONGEST_CHUNK = 10
-_GOVERNOR_CAUSES = frozenset({Cause.NEGATION, Cause.QUANTIFIER, Cause.CONTEXT})
-Group = Sequence[Edit]
+_MOST_MERGED = 12
+_LISTING = ("the evidence adds ", "the evidence does not say ")
+_NET_EFFECT = {State.S: NatOp.SPECIFIC, State.R: NatOp.ALTERNATION, State.N: NatOp.INDEPENDENT}
+_PROJECTED = {
+    NatOp.SPECIFIC: "the evidence says more than the claim",
+    NatOp.GENERAL: "the claim says more than the evidence",
+    NatOp.INDEPENDENT: "that settles nothing",
+}
 
 
-def prove(claim: Sentence, edits: Sequence[Edit]) -> tuple[Verdict, list[Mutation]]:
-    """A deciding proof if the edits allow one, and otherwise the proof that shows where support ran out."""
-    edits = _cover(claim, edits)
-    routes = best_routes(len(edits), _candidates(claim, edits))
-    verdict = next(verdict for verdict in Verdict if verdict in routes)
-    mutations, supported = [], True
-    for step in (step for step in routes[verdict].steps if step.item):
-        mutations.append(_mutation(claim, step.item, step.op, supported=supported))
-        supported = supported and step.op in SUPPORTING
-    return verdict, mutations
-
-
-def _cover(claim: Sentence, edits: Sequence[Edit]) -> list[Edit]:
-    """Stretch the edits over the function words between them."""
-    tokens = claim.tokens
-    covering, at = [], 0
-    for edit in edits:
-        if edit.start == edit.end or edit.end <= at:
-            covering.append(replace(edit, start=at, end=at))
-            continue
-        start, end = at, edit.end
-        while start < edit.start and not is_word(tokens[start]):
-            start += 1
-        if end < len(tokens) and tokens[end].tag == "POS":
-            end += 1
-        covering.append(replace(edit, start=start, end=end))
-        at = end
-    last = max((at for at, token in enumerate(tokens) if is_word(token)), default=len(tokens) - 1)
-    covering_words = [edit for edit in covering if edit.start < edit.end]
-    if not covering_words:
-        reason = "could not relate the claim to the evidence"
-        return [Edit.fixed(0, len(tokens), None, NatOp.INDEPENDENT, Cause.UNRELATED, reason)]
-    covering_words[-1].end = max(covering_words[-1].end, last + 1)
-    return covering
-
-
-def _candidates(claim: Sentence, edits: Sequence[Edit]) -> Iterator[Candidate[Group]]:
-    def candidate(start: int, end: int, op: NatOp, score: float) -> Candidate[Group]:
-        group = edits[start:end]
-        return Candidate(start, end, op, score, group, any(edit.cite for edit in group))
-
-    for at, edit in enumerate(edits):
-        if edit.start == edit.end and edit.cause is Cause.DROPPED and edit.before in SUPPORTING:
-            # Detail that the evidence adds can be left out first of all, and needs no step.
-            yield Candidate(at, at + 1, NatOp.EQUIVALENT, -1.0, (), False)
-        elif edit.start < edit.end or edit.cite:
-            yield candidate(at, at + 1, edit.op, -1.0)
-        else:
-            start = max(0, at - 1)
-            yield candidate(start, min(len(edits), start + 2), _joined(edits[start : start + 2]), -1.0)
-    for start, end in _phrases(claim, edits):
-        yield candidate(start, end, _joined(edits[start:end]), -1.0 - 0.01 * (end - start))
-    for start, end, op in _mergers(edits):
-        yield candidate(start, end, op, -2.0 * (end - start))
-
-
-def _joined(group: Group) -> NatOp:
-    return reduce(NatOp.joined, (edit.op for edit in group))
-
-
-def _phrases(claim: Sentence, edits: Sequence[Edit]) -> Iterator[tuple[int, int]]:
-    """Runs of edits within one chunk that cite one stretch of the evidence, or none."""
-    chunk_of = [at for at, chunk in enumerate(claim.chunks) for _ in range(chunk.start, chunk.end)]
-    places = [
-        chunk_of[
-            max(
-                0,
-                min(e.end - 1 if e.start < e.end else e.node.start if e.node else e.start, len(chunk_of) - 1),
-            )
-        ]
-        for e in edits
+def steps_of(claim: Sentence, edits: Sequence[Edit], state: State) -> list[Mutation]:
+    """Steps that lead to `state`. Where their order alone would lose it, some are done as one."""
+    steps = list(_by_chunk(claim, [_projected(edit, state) for edit in edits], state))
+    candidates = [
+        Candidate(at, at + 1, step.op, 0.0, step, bool(step.evidence)) for at, step in enumerate(steps)
     ]
-    for start, first in enumerate(edits):
-        for end in range(start + 2, min(len(edits), start + _LONGEST_CHUNK) + 1):
-            group = edits[start:end]
-            if places[end - 1] != places[start] or Cause.BRIDGE in (first.cause, group[-1].cause):
-                break
-            # The step that holds a negation stays apart from a word that is related under it.
-            apart = {Cause.NEGATION, Cause.RELATED} <= {edit.cause for edit in group}
-            if not apart and any(edit.start < edit.end for edit in group) and _is_one_stretch(group):
-                yield start, end
+    changed = [at for at, step in enumerate(steps) if step.op is not NatOp.EQUIVALENT][:_MOST_MERGED]
+    deciding = [at for at in changed if steps[at].op in REFUTING and state is State.R] or changed
+    ranges = [
+        (a, b + 1)
+        for a, b in combinations_with_replacement(changed, 2)
+        if any(a <= at <= b for at in deciding)
+    ]
+    for start, end in (*ranges, (0, len(steps))):
+        merged = _merged(claim, steps[start:end], _NET_EFFECT[state], edits)
+        candidates.append(Candidate(start, end, merged.op, float(start - end), merged, bool(merged.evidence)))
+    return [each.item for each in best_routes(len(steps), candidates)[state.verdict].steps]
 
 
-def _is_one_stretch(group: Group) -> bool:
-    cites = sorted((edit.cite for edit in group if edit.cite), key=lambda cite: cite.start)
-    if any(edit.alias for edit in group) or len({cite.origin for cite in cites}) > 1:
-        return False
-    return all(-1 <= b.start - a.end <= _WIDEST_GAP for a, b in pairwise(cites))
-
-
-def _mergers(edits: Sequence[Edit]) -> Iterator[tuple[int, int, NatOp]]:
-    """Where the order alone would lose a verdict, one step does the edits in the order that keeps it."""
-    refuting = [at for at, edit in enumerate(edits) if edit.op in REFUTING]
-    if len(refuting) == 1:
-        [pivot] = refuting
-        early = [at for at in range(pivot) if edits[at].op not in SUPPORTING]
-        late = [at for at in range(pivot + 1, len(edits)) if _spoils_refutation(edits[at])]
-        start, end = min([pivot, *early]), max([pivot, *late]) + 1
-        others = (edits[at] for at in range(start, end) if at != pivot)
-        if end - start > 1 and all(e.before in SUPPORTING or e.after in KEEPING_REFUTED for e in others):
-            yield start, end, NatOp.ALTERNATION
-    elif not refuting:
-        blocked = [at for at, edit in enumerate(edits) if edit.op not in SUPPORTING]
-        if blocked and all({edits[at].before, edits[at].after} & SUPPORTING for at in blocked):
-            moved = blocked + [at for at, edit in enumerate(edits) if edit.cause in _GOVERNOR_CAUSES]
-            yield min(moved), max(moved) + 1, NatOp.SPECIFIC
-
-
-def _spoils_refutation(edit: Edit) -> bool:
-    if edit.cause is Cause.DROPPED and edit.before in SUPPORTING:
-        return False
-    return edit.op not in KEEPING_REFUTED
-
-
-def _mutation(claim: Sentence, group: Group, op: NatOp, *, supported: bool) -> Mutation:
-    covering_words = [edit for edit in group if edit.start < edit.end]
-    ours = claim.span(covering_words[0].start, covering_words[-1].end) if covering_words else None
-    main = max(group, key=_weight)
-    theirs = _cited(claim, group, main)
-    if ours and theirs and same_text(ours.text, theirs.text):
-        if op in SUPPORTING:
-            source = main.source if main.cause is Cause.SAME else ""
-            return Mutation(ours, theirs, NatOp.EQUIVALENT, source or RULES, "same words")
-        # The difference lies outside these words, so they are no evidence for it.
-        theirs = None
-    if supported and op is NatOp.EQUIVALENT and (extra := _between(group)):
-        return Mutation(ours, theirs, NatOp.SPECIFIC, RULES, f"the evidence adds “{extra}”")
-    return Mutation(
-        ours, theirs, op, main.source or RULES, reason_for(sorted(group, key=_weight, reverse=True), op)
-    )
-
-
-def _between(group: Group) -> str:
-    """Content words that a step cites only because they stand between its others."""
-    cites = sorted((edit.cite for edit in group if edit.cite), key=lambda cite: cite.start)
-    gaps = (a.sentence.tokens[a.end : b.start] for a, b in pairwise(cites) if _is_one_stretch(group))
-    return " ".join(
-        t.text for gap in gaps for t in gap if t.pos in ("NOUN", "PROPN", "ADJ") and not t.governors
-    )
-
-
-def _weight(edit: Edit) -> tuple[bool, bool, bool, bool]:
-    """Which edit of a step matters most."""
-    decides = edit.op in REFUTING
-    return decides, edit.op is NatOp.INDEPENDENT, edit.cause is Cause.RELATED, not edit.verbatim
-
-
-def _cited(claim: Sentence, group: Group, main: Edit) -> Span | None:
-    if len(group) == 1 and main.alias:
-        return main.alias
-    cites = [edit.cite for edit in group if edit.cite]
-    answered = any(edit.cite and edit.cause is not Cause.DROPPED for edit in group)
-    if not cites or (not answered and main.cause is not Cause.DROPPED):
-        return None
-    cite = main.cite or cites[0]
-    start, end = cite.start, cite.end
-    # Grow from the edit that matters most, over the others that lie next to it.
-    for other in sorted(cites, key=lambda other: abs(other.start - cite.start)):
-        near = other.start - _WIDEST_GAP <= end and start <= other.end + _WIDEST_GAP
-        if other.origin is cite.origin and near and (_is_one_stretch(group) or end - start < 5):
-            start, end = min(start, other.start), max(end, other.end)
-    covering_words = [edit for edit in group if edit.start < edit.end]
-    if covering_words:
-        first, grown = covering_words[0], Citation(cite.sentence, start, end)
-        start, end = _with_function_words(claim, first.start, covering_words[-1].end, grown)
-        start = min(start, grown.start - _shared_opening(claim, first, grown))
-    return cite.sentence.span(start, end)
-
-
-def _shared_opening(claim: Sentence, first: Edit, cite: Citation) -> int:
-    """How many of the words before a step's first node stand before its citation too: "will never"."""
-    ours = claim.tokens[first.start : first.node.start] if first.node else ()
-    theirs = cite.sentence.tokens[max(0, cite.start - len(ours)) : cite.start]
-    pairs = zip(reversed(ours), reversed(theirs), strict=False)
-    return sum(1 for _ in takewhile(lambda pair: pair[0].norm == pair[1].norm, pairs))
-
-
-def _with_function_words(claim: Sentence, start: int, end: int, cite: Citation) -> tuple[int, int]:
-    """Cite as many of the words that open the evidence's phrase as open the claim's."""
-    ours, theirs = claim.tokens, cite.sentence.tokens
-    kinds = ("DET", "AUX", "ADP", "PART", "CCONJ", "SCONJ", "PRON")
-    opening = set()
-    for token in ours[start:end]:
-        if token.pos not in kinds:
-            break
-        opening.add(token.pos)
-    first, last = cite.start, cite.end
-    while first and cite.start - first < 4 and theirs[first - 1].pos in opening:
-        if theirs[first - 1].norm in wordlists.NEGATORS and all(
-            t.norm not in wordlists.NEGATORS for t in ours[start:end]
+def _projected(edit: Edit, state: State) -> Edit:
+    """What stands over a phrase is mostly before it, and so is the claim's by the time that it is reached."""
+    node = edit.claim or edit.evidence
+    if node is None or edit.aside or edit.op is NatOp.EQUIVALENT:
+        return edit
+    governors = [each for each in node.token.governors if not node.start <= each.token < node.end]
+    if node.label == "widener":
+        return edit._replace(op=edit.op.converse if state is not State.R else NatOp.EQUIVALENT)
+    op, turning = edit.op, None
+    for governor in governors if node.kind != "word" and edit.ground < Ground.UNKNOWN else ():
+        if governor.projection(op) is not op and not (
+            op in REFUTING
+            and state is not State.N
+            and governor.projection(op) not in (*REFUTING, NatOp.COVER)
         ):
-            break
+            op, turning = governor.projection(op), node.sentence.tokens[governor.token].norm
+    if op is edit.op or op not in _PROJECTED:
+        return edit._replace(op=op)
+    return edit._replace(op=op, reason=f"{edit.reason}; but under “{turning}”, {_PROJECTED[op]}")
+
+
+def _by_chunk(claim: Sentence, edits: Sequence[Edit], state: State) -> Iterator[Mutation]:
+    for start, end in _chunks(claim, edits):
+        own = [edit for edit in edits if edit.claim and _reaches(edit, start, end)]
+        hosted = [edit for edit in edits if not edit.claim and edit.host and start <= edit.host.start < end]
+        cited = [edit.evidence for edit in own if edit.evidence and not edit.cite]
+        for edit in hosted:
+            near = edit.evidence and not edit.source and any(_are_near(edit.evidence, node) for node in cited)
+            # Detail that the evidence adds can be left out first of all, and then needs no step.
+            if (
+                edit.op in SUPPORTING
+                and not edit.source
+                and not (near and state is not State.R and _is_before(edit, cited))
+            ):
+                continue
+            if near:
+                own.append(edit)
+            elif span := edit.cite or (edit.evidence and edit.evidence.sentence.span(*edit.evidence.extent)):
+                yield Mutation(None, span, edit.op, RULES, edit.reason)
+        yield _step(claim, start, end, own)
+
+
+def _is_before(edit: Edit, cited: Sequence[Node]) -> bool:
+    return edit.evidence is not None and edit.evidence.start < max(node.start for node in cited)
+
+
+def _reaches(edit: Edit, start: int, end: int) -> bool:
+    """A phrase that has no counterpart is one edit, however many chunks it has."""
+    assert edit.claim
+    first, last = (edit.claim.start, edit.claim.end) if edit.evidence else edit.claim.extent
+    return first < end and start < last
+
+
+def _chunks(claim: Sentence, edits: Sequence[Edit]) -> list[tuple[int, int]]:
+    """The claim's chunks. A bare "is", or one that no edit reaches, goes with the next."""
+    found: list[tuple[int, int]] = []
+    start = 0
+    spans = [(e.claim.start, e.claim.end) if e.evidence else e.claim.extent for e in edits if e.claim]
+    changed = [node.start for e in edits if e.op is not NatOp.EQUIVALENT and (node := e.claim or e.host)]
+    for _, end, _ in claim.chunks:
+        copula = all(token.lemma in ("be", "there") for token in claim.tokens[start:end])
+        if copula and end < claim.chunks[-1][1] and not any(start <= at < end for at in changed):
+            continue
+        if any(first < end and start < last for first, last in spans) and not any(
+            a < end < b for a, b in spans
+        ):
+            found.append((start, end))
+            start = end
+    found[-1:] = [(found[-1][0] if found else 0, len(claim.tokens))]
+    return [_trimmed(claim, start, end) for start, end in found]
+
+
+def _trimmed(claim: Sentence, start: int, end: int) -> tuple[int, int]:
+    def is_mark(at: int) -> bool:
+        return claim.tokens[at].norm in ".,;:!" or (
+            claim.tokens[at].pos == "PUNCT" and claim.tokens[at].norm in '()"'
+        )
+
+    while end - start > 1 and is_mark(end - 1):
+        end -= 1
+    while end - start > 1 and is_mark(start):
+        start += 1
+    return start, end
+
+
+def _are_near(one: Node, other: Node) -> bool:
+    if one.sentence is not other.sentence or max(one.start - other.end, other.start - one.end) > _WIDEST_GAP:
+        return False
+    sentence = one.sentence
+    return (
+        not isinstance(sentence, Restated)
+        or sentence.piece_at(one.start, one.end).unit is sentence.piece_at(other.start, other.end).unit
+    )
+
+
+def _step(claim: Sentence, start: int, end: int, edits: Sequence[Edit]) -> Mutation:
+    ours = claim.span(start, end)
+    if not edits:
+        return Mutation(ours, None, NatOp.EQUIVALENT, RULES, "these words only link the others")
+    in_order = sorted(
+        edits,
+        key=lambda edit: (
+            edit.op not in REFUTING or bool(edit.fact),
+            (edit.claim or edit.host or edit.evidence or edits[0]).start,
+        ),
+    )
+    op = reduce(NatOp.joined, (edit.op for edit in in_order))
+    ranked = sorted(edits, key=_weight, reverse=True)
+    theirs = _cited(claim, start, ranked)
+    if theirs and same_text(ours.text, theirs.text) and op is not NatOp.EQUIVALENT:
+        # The difference lies outside these words, so they are no evidence for it.
+        theirs, op = (theirs, NatOp.EQUIVALENT) if op in SUPPORTING else (None, op)
+    reasons = [edit.reason for edit in ranked if edit.op is not NatOp.EQUIVALENT or edit.fact or edit.cite]
+    same = theirs is not None and same_text(ours.text, theirs.text)
+    plain = next((edit.reason for edit in ranked if edit.reason != "same words"), "same content words")
+    reason = _listed(reasons) or ("same words" if same else plain)
+    return Mutation(ours, theirs, op, ranked[0].source or RULES, reason)
+
+
+def _weight(edit: Edit) -> tuple[bool, ...]:
+    """Which edit of a step matters most."""
+    differs = edit.op is not NatOp.EQUIVALENT
+    return edit.op is NatOp.INDEPENDENT, bool(edit.fact), differs, bool(edit.cite), bool(edit.source)
+
+
+def _cited(claim: Sentence, start: int, ranked: Sequence[Edit]) -> Span | None:
+    """From the edit that matters most, over the others next to it, and back over the words that open it."""
+    main = next((edit for edit in ranked if edit.evidence or edit.cite), None)
+    if main is None or main.cite or main.evidence is None:
+        return main and main.cite
+    nodes = [main.evidence]
+    for _ in ranked:
+        others = (edit.evidence for edit in ranked if edit.evidence and edit.evidence not in nodes)
+        nodes += [other for other in others if any(_are_near(other, node) for node in nodes)]
+    sentence, first, last = nodes[0].sentence, min(n.start for n in nodes), max(n.end for n in nodes)
+    opening = claim.tokens[
+        start : min(
+            (edit.claim.start for edit in ranked if edit.claim and edit.claim.kind != "word"), default=start
+        )
+    ]
+    kinds, norms = {token.pos for token in opening}, {token.norm for token in opening}
+    marks = {at for node in nodes for at in node.marks}
+    while first and (
+        sentence.tokens[first - 1].norm in norms
+        or (first - 1 in marks and sentence.tokens[first - 1].pos in kinds)
+    ):
         first -= 1
-    if ours[end - 1].tag == "POS" and last < len(theirs) and theirs[last].tag == "POS":
-        last += 1
-    return first, last
+    span = sentence.span(first, last)
+    return span if words(span.text) or len(nodes) == 1 else None
+
+
+def _merged(claim: Sentence, steps: Sequence[Mutation], op: NatOp, edits: Sequence[Edit]) -> Mutation:
+    spans = [step.claim for step in steps if step.claim]
+    ours = spans[0] if spans else None
+    if ours and len(spans) > 1:
+        whole = claim.span()
+        text = whole.text[ours.start - whole.start : spans[-1].end - whole.start]
+        ours = replace(ours, end=spans[-1].end, text=text)
+    ranked = sorted(steps, key=lambda step: (step.op not in REFUTING, step.op is NatOp.EQUIVALENT))
+    theirs = next((step.evidence for step in ranked if step.evidence and words(step.evidence.text)), None)
+    if theirs is None and op is not NatOp.INDEPENDENT and len(steps) > 1:
+        theirs = next(edit.evidence.sentence.span() for edit in edits if edit.evidence)
+    reasons = [step.reason for step in ranked if step.op is not NatOp.EQUIVALENT] or [
+        "the two differ in scope"
+    ]
+    if op is NatOp.INDEPENDENT:
+        reasons.append(
+            "but both may be true" if ranked[0].op in REFUTING else "but that does not follow here"
+        )
+    return Mutation(ours, theirs, op, ranked[0].source, _listed(reasons))
+
+
+def _listed(reasons: Sequence[str]) -> str:
+    """Each said once, with the words that one side adds together, and what projects them last."""
+    parts = dict.fromkeys(part for reason in reasons for part in reason.split("; "))
+    said: dict[str, str] = {}
+    for part in sorted(parts, key=lambda part: part.startswith("but ")):
+        opening = next((each for each in _LISTING if part.startswith(each)), part)
+        said[opening] = f"{said[opening]}, {part.removeprefix(opening)}" if opening in said else part
+    return "; ".join(said.values())

@@ -38,10 +38,10 @@ def _values(claim: Measure, evidence: Measure) -> tuple[NatOp, float]:
     if inside or around:
         return (NatOp.SPECIFIC if inside else NatOp.GENERAL), ROUNDED
     # Rounding may have made the difference, as between "2 km" and "over 2 km".
-    return op, ROUNDED if op is NatOp.ALTERNATION and _blurred(claim, evidence) else CERTAIN
+    return op, ROUNDED if op is NatOp.ALTERNATION and _within_rounding(claim, evidence) else CERTAIN
 
 
-def _blurred(one: Measure, other: Measure) -> bool:
+def _within_rounding(one: Measure, other: Measure) -> bool:
     """Whether a rounded figure could be on either side. "358" cases are not "more than 358"."""
     counts = one.kind == "number" and not any(
         m.bounded and m.core != m.rounding_interval for m in (one, other)

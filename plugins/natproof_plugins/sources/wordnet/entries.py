@@ -42,7 +42,7 @@ class _Weighed(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Entry:
+class Lemma:
     """A phrase and its readings.
 
     For a quick refusal, `reach` holds every synset through which it can relate to another, and `families` has
@@ -68,7 +68,7 @@ class Entries:
         self._function_words = frozenset(tables["function_words"].split())
         self._entry = lru_cache(maxsize=CACHED)(self._read)
 
-    def find(self, phrase: str) -> Entry | None:
+    def find(self, phrase: str) -> Lemma | None:
         words = key(phrase).split()
         if not words or (" ".join(words) in self._function_words and not (phrase.isupper() and phrase[1:])):
             return None
@@ -80,7 +80,7 @@ class Entries:
             del words[0]
         return self._entry(" ".join(words), locative, capital) if words else None
 
-    def _read(self, word: str, locative: str, capital: bool) -> Entry | None:
+    def _read(self, word: str, locative: str, capital: bool) -> Lemma | None:
         senses: dict[str, list[Sense]] = {}
         by_pos: dict[str, list[_Weighed]] = defaultdict(list)
         for pos in "n" if locative else PARTS_OF_SPEECH:
@@ -93,7 +93,7 @@ class Entries:
                         by_pos[pos].append(self._weigh(base, sense, rank, capital))
         if not by_pos:
             return None
-        entry = Entry(word, locative, capital)
+        entry = Lemma(word, locative, capital)
         totals = {pos: sum(weighed.mass for weighed in found) for pos, found in by_pos.items()}
         for pos, total in totals.items():
             # The other phrase says much about the part of speech, so a rare one costs less than a rare sense.
@@ -116,7 +116,7 @@ class Entries:
             mass *= _CAPITAL if capital else 1 / _CAPITAL
         return _Weighed(base, sense, mass, mass + heads * self._index.size(sense.synset) / 4)
 
-    def _set_degree(self, entry: Entry) -> None:
+    def _set_degree(self, entry: Lemma) -> None:
         """Keep "bigger" from matching "large": it is one word with "big" only to WordNet."""
         best = max(entry.readings, key=lambda reading: reading.weight)
         graded = [r for r in entry.readings if r.sense.pos in "ar" and r.base != entry.word]
@@ -125,7 +125,7 @@ class Entries:
         else:
             entry.readings = [reading for reading in entry.readings if reading not in graded]
 
-    def _set_reach(self, entry: Entry) -> None:
+    def _set_reach(self, entry: Lemma) -> None:
         index, hierarchy = self._index, self._hierarchy
         entry.synsets = frozenset(reading.sense.synset for reading in entry.readings)
         reach, classes = set(entry.synsets), set[int]()

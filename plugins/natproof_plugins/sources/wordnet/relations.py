@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from natproof import NatOp, Relation
 from natproof_kb.wordnet.index import Index, Link, Tie
-from natproof_plugins.sources.wordnet.entries import LEAST_TO_EXCLUDE, Entry, Reading, opposites
+from natproof_plugins.sources.wordnet.entries import LEAST_TO_EXCLUDE, Lemma, Reading, opposites
 from natproof_plugins.sources.wordnet.hierarchy import Family, Hierarchy
 
 # A finding that rests on senses rarer than this is dropped: "dog" is 0.008 as a sausage.
@@ -25,7 +25,7 @@ _EXCLUDED_SHARE = 0.6
 _LISTED = 0.5
 
 
-class Finding(NamedTuple):
+class SenseRelation(NamedTuple):
     """`likelihood` is that of the senses, and `trust` that of the rule when the senses are right."""
 
     op: NatOp
@@ -50,7 +50,7 @@ class Rules:
         self._loose_kinds = _pairs(tables["loose_kinds"])
         self._judge = lru_cache(maxsize=2048)(self._best)
 
-    def relate(self, claim: Entry, evidence: Entry) -> Relation | None:
+    def relate(self, claim: Lemma, evidence: Lemma) -> Relation | None:
         if (
             evidence.synsets.isdisjoint(claim.reach)
             and claim.synsets.isdisjoint(evidence.reach)
@@ -59,7 +59,7 @@ class Rules:
             return None
         return self._judge(claim, evidence)
 
-    def _best(self, claim: Entry, evidence: Entry) -> Relation | None:
+    def _best(self, claim: Lemma, evidence: Lemma) -> Relation | None:
         if (claim.locative, claim.degree) != (evidence.locative, evidence.degree):
             return None
         # Asking in one order, and turning the answer round, makes converse answers agree in a tie too.
@@ -82,14 +82,14 @@ class Rules:
         best = max(findings, key=lambda finding: finding.confidence)
         return Relation(best.op if one is claim else best.op.converse, best.reason, best.confidence)
 
-    def _synonyms(self, one: Entry, other: Entry) -> Iterator[Finding]:
+    def _synonyms(self, one: Lemma, other: Lemma) -> Iterator[SenseRelation]:
         for a, b in _readings(one, other):
             if a.sense.synset == b.sense.synset and frozenset((a.base, b.base)) not in self._compatible:
                 same = a.base == b.base
                 reason = f"forms of {_shown(a)}" if same else f"{_shown(a)} is a synonym of {_shown(b)}"
-                yield Finding(NatOp.EQUIVALENT, reason, a.weight * b.weight, 0.99 if same else 0.97)
+                yield SenseRelation(NatOp.EQUIVALENT, reason, a.weight * b.weight, 0.99 if same else 0.97)
 
-    def _kinds(self, general: Entry, specific: Entry) -> Iterator[Finding]:
+    def _kinds(self, general: Lemma, specific: Lemma) -> Iterator[SenseRelation]:
         reached = general.synsets.intersection(specific.reach)
         for wide, narrow in _readings(general, specific) if reached else ():
             top, bottom = wide.sense.synset, narrow.sense.synset
@@ -110,9 +110,9 @@ class Rules:
             else:
                 continue
             reason = f"{_shown(narrow)} {verb} {_shown(wide)}"
-            yield Finding(NatOp.SPECIFIC, reason, narrow.weight * wide.breadth, trust)
+            yield SenseRelation(NatOp.SPECIFIC, reason, narrow.weight * wide.breadth, trust)
 
-    def _tied(self, one: Entry, other: Entry) -> Iterator[Finding]:
+    def _tied(self, one: Lemma, other: Lemma) -> Iterator[SenseRelation]:
         readings = {reading.sense.number: reading for reading in other.readings}
         for a in one.readings:
             for tie, target in self._index.ties(a.sense.number):
@@ -123,9 +123,9 @@ class Rules:
                 # Within one part of speech a derived word means something else: "music", "musician".
                 elif a.sense.pos != b.sense.pos and not (a.base.endswith("ee") or b.base.endswith("ee")):
                     reason = f"{_shown(a)} and {_shown(b)} are forms of one root"
-                    yield Finding(NatOp.EQUIVALENT, reason, a.weight * b.weight, 0.7)
+                    yield SenseRelation(NatOp.EQUIVALENT, reason, a.weight * b.weight, 0.7)
 
-    def _antonyms(self, a: Reading, b: Reading, *, graded: bool) -> Iterator[Finding]:
+    def _antonyms(self, a: Reading, b: Reading, *, graded: bool) -> Iterator[SenseRelation]:
         pair, likelihood = frozenset((a.base, b.base)), a.weight * b.weight
         if pair in self._compatible or self._index.topic(a.sense.synset) in self._compatible_topics:
             return
@@ -136,18 +136,24 @@ class Rules:
         if (affixed or pair in self._negations) and not graded:
             # The pair itself says that "closed" is the adjective here.
             likelihood = 1.0 if pair in self._negations else likelihood
-            yield Finding(NatOp.NEGATION, f"{_shown(a)} is the negation of {_shown(b)}", likelihood, 0.97)
+            yield SenseRelation(
+                NatOp.NEGATION, f"{_shown(a)} is the negation of {_shown(b)}", likelihood, 0.97
+            )
         else:
             # One can win and lose, or open and close a door, though not at once.
             trust = 0.8 if a.sense.pos in "nv" else 0.95
-            yield Finding(NatOp.ALTERNATION, f"{_shown(a)} is the opposite of {_shown(b)}", likelihood, trust)
+            yield SenseRelation(
+                NatOp.ALTERNATION, f"{_shown(a)} is the opposite of {_shown(b)}", likelihood, trust
+            )
 
-    def _listed_opposites(self, one: Entry, other: Entry) -> Iterator[Finding]:
+    def _listed_opposites(self, one: Lemma, other: Lemma) -> Iterator[SenseRelation]:
         for a in {reading.base for reading in one.readings}.intersection(self._everyday):
             if any(reading.base == self._everyday[a] for reading in other.readings):
-                yield Finding(NatOp.ALTERNATION, f"{a} is the opposite of {self._everyday[a]}", 1.0, 0.94)
+                yield SenseRelation(
+                    NatOp.ALTERNATION, f"{a} is the opposite of {self._everyday[a]}", 1.0, 0.94
+                )
 
-    def _indirect_antonyms(self, one: Entry, other: Entry) -> Iterator[Finding]:
+    def _indirect_antonyms(self, one: Lemma, other: Lemma) -> Iterator[SenseRelation]:
         """Whatever excludes "large" excludes its synonym "big", and "huge", which is a way of being large."""
         for a, b in _readings(one, other):
             if a.sense.pos == b.sense.pos == "a" and b.sense.synset in one.reach:
@@ -155,9 +161,9 @@ class Rules:
                     if opposite == b.sense.synset:
                         reason = f"{_shown(a)} implies {self._index.name(head)}, the opposite of {_shown(b)}"
                         trust = 0.9 if head == a.sense.synset else 0.8
-                        yield Finding(NatOp.ALTERNATION, reason, a.weight * b.weight, trust)
+                        yield SenseRelation(NatOp.ALTERNATION, reason, a.weight * b.weight, trust)
 
-    def _exclusions(self, one: Entry, other: Entry) -> Iterator[Finding]:
+    def _exclusions(self, one: Lemma, other: Lemma) -> Iterator[SenseRelation]:
         if not one.families & other.families:
             return
         shares: dict[str, float] = defaultdict(float)
@@ -176,17 +182,17 @@ class Rules:
                     listed.append(found)
         for _, family, a, b in listed[:1]:
             reason = f"{_shown(a)} and {_shown(b)} are different {family.name}"
-            yield Finding(NatOp.ALTERNATION, reason, _LISTED, 0.95 * family.confidence)
+            yield SenseRelation(NatOp.ALTERNATION, reason, _LISTED, 0.95 * family.confidence)
         for pos, (weight, family, a, b) in likeliest.items():
             if shares[pos] >= _EXCLUDED_SHARE or (weight >= 1 and shares[pos] >= _EXCLUDED_SHARE / 2):
                 reason = f"{_shown(a)} and {_shown(b)} are different {family.name}"
                 # "Jasmine" and "Bullock" are more likely people than a plant and an ox.
                 misread = (one.capital and not a.sense.proper) or (other.capital and not b.sense.proper)
                 trust = family.confidence * (0.6 if misread else 0.95)
-                yield Finding(NatOp.ALTERNATION, reason, shares[pos] * weight, trust)
+                yield SenseRelation(NatOp.ALTERNATION, reason, shares[pos] * weight, trust)
 
 
-def _readings(one: Entry, other: Entry) -> Iterator[tuple[Reading, Reading]]:
+def _readings(one: Lemma, other: Lemma) -> Iterator[tuple[Reading, Reading]]:
     return ((a, b) for a in one.readings for b in other.readings)
 
 

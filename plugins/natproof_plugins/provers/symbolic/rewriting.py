@@ -1,0 +1,228 @@
+"""The reasoner that rewrites a statement of the evidence into the claim, and accounts for each difference."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from natproof import NatOp, Problem, Sentence, State
+from natproof_plugins.lexicon import word_list
+from natproof_plugins.provers.derivations import Derivation
+from natproof_plugins.provers.symbolic.background import Background
+from natproof_plugins.provers.symbolic.building import build
+from natproof_plugins.provers.symbolic.casing import recased
+from natproof_plugins.provers.symbolic.choices import choices
+from natproof_plugins.provers.symbolic.comparison import Comparison
+from natproof_plugins.provers.symbolic.context import withholding_label
+from natproof_plugins.provers.symbolic.edit import REFUTING, SUPPORTING, Edit, Fit, Ground
+from natproof_plugins.provers.symbolic.names import Name, add_aliases, name_of, title_names
+from natproof_plugins.provers.symbolic.readings import attached_like, parsed_like
+from natproof_plugins.provers.symbolic.relations import APART, NOTHING, SAME, WITHIN
+from natproof_plugins.provers.symbolic.statements import Statement, statements
+from natproof_plugins.provers.symbolic.steps import steps_of
+from natproof_plugins.provers.symbolic.tree import GAP, Node, Quantifier
+from natproof_plugins.provers.terms import known_terms, related_terms
+
+# Beyond these, a parse is seldom right, and the time would grow with the square of the length.
+_MOST_TOKENS, _MOST_DEPTH, _MOST_STATEMENTS = 120, 24, 40
+
+
+def rewritten(problem: Problem) -> Iterator[Derivation]:
+    for sentences in choices(problem):
+        evidence = [recased(sentence) for sentence in sentences]
+        claim = recased(problem.claim, [*(each.title for each in evidence if each.title), *evidence])
+        if not (_is_readable(claim) and _is_readable(evidence[0])):
+            continue
+        fit = _best(list(_fits(problem, list(filter(_is_readable, evidence)), claim)))
+        state = state_of(fit)
+        facts = tuple(dict.fromkeys(edit.fact for edit in fit.edits if edit.fact))
+        yield Derivation(steps_of(claim, fit.edits, state), _is_sound(fit), facts)
+        if state is not State.N:
+            return
+
+
+def _is_readable(sentence: Sentence) -> bool:
+    tokens = sentence.tokens
+    heads = {token.head for token in tokens} - {-1} if len(tokens) <= _MOST_TOKENS else None
+    for _ in range(_MOST_DEPTH):
+        heads = heads and {tokens[at].head for at in heads} - {-1}
+    return bool(tokens) and heads is not None and not heads
+
+
+def _fits(problem: Problem, evidence: Sequence[Sentence], claim: Sentence) -> Iterator[Fit]:
+    """The claim against each statement, under one reading after another until all is accounted for."""
+    whole = _kept_whole(problem, evidence, claim)
+    trees = [build(sentence, sentence.tokens, whole) for sentence in evidence]
+    wanted, first = build(claim, claim.tokens, whole), evidence[0]
+    yield (fit := _against(problem, trees, wanted))
+    if state_of(fit) is not State.N or _is_sound(fit):
+        return
+    if tokens := parsed_like(first.tokens, claim.tokens):
+        yield _against(problem, trees[:1], build(claim, tokens, whole))
+    if tokens := parsed_like(claim.tokens, first.tokens):
+        yield _against(problem, [build(first, tokens, whole)], wanted)
+    if tokens := attached_like(first.tokens, claim.tokens):
+        yield _against(problem, trees, build(claim, tokens, whole)).doubted()
+
+
+def _kept_whole(problem: Problem, evidence: Sequence[Sentence], claim: Sentence) -> set[Name]:
+    sources = problem.sources
+    titles = {name for each in problem.evidence if each.title for name in title_names(each.title.text)}
+    terms = [term for each in (claim, *evidence) for term in known_terms(each, sources)]
+    terms += (term for each in evidence for pair in related_terms(claim, each, sources) for term in pair[:2])
+    # "Holt & Holt" in the evidence shows that "Holt and Holt" is one name.
+    firms = (each.span(*name).text for each in evidence if "&" in each.text for name in each.names)
+    return {name for name in (*titles, *map(name_of, firms), *(name_of(t.text) for t in terms)) if name[1:]}
+
+
+def _against(problem: Problem, trees: Sequence[Node], claim: Node) -> Fit:
+    stated: list[Statement] = []
+    for tree in trees:
+        add_aliases(tree)
+        stated += list(statements(tree))[:_MOST_STATEMENTS]
+    asserted = [
+        each.clause for each in stated if not each.under and not withholding_label(each.clause.sentence)
+    ]
+    comparison = Comparison(problem.sources, Background(asserted, problem.evidence))
+
+    def best(wanted: Node) -> Fit:
+        keys = {node.key for node in wanted.walk()}
+        likely = [
+            each for each in stated if each is stated[0] or any(n.key in keys for n in each.clause.walk())
+        ]
+        return _best([_checked(comparison.phrases(each.clause, wanted), each, wanted) for each in likely])
+
+    fit, parts = best(claim), _conjuncts(claim)
+    if state_of(fit) is not State.N or not parts:
+        return fit
+    fits = [best(part) for part in parts]
+    states = set(map(state_of, fits))
+    holds = APART if State.R in states else WITHIN if states == {State.S} else NOTHING
+    return _best([fit, Fit(holds, tuple(dict.fromkeys(edit for each in fits for edit in each.edits)))])
+
+
+def _conjuncts(claim: Node) -> list[Node]:
+    """ "Ivo bakes and lives in Riga" may rest on two statements, but "a man bakes and sings" may not."""
+    topic = claim.child("topic")
+    if claim.key != "and" or claim.operators or claim.kind != "clause" or len(claim.children) > bool(topic):
+        return []
+    if topic and not topic.refers:
+        return []
+    return [
+        each.with_child(each.subject, topic) if topic and each.subject else each for each in claim.members
+    ]
+
+
+def _checked(fit: Fit, statement: Statement, claim: Node) -> Fit:
+    """Takes account of what no single phrase shows."""
+    clause, edits = statement.clause, fit.edits
+    changed = [edit for edit in edits if edit.op is not NatOp.EQUIVALENT and not edit.aside]
+    figures = [edit for edit in changed if edit.claim and edit.claim.kind == "amount"]
+    if any(edit.aside and edit.claim for edit in edits):
+        fit = Fit(fit.holds & APART, edits)
+    if any(edit.op in REFUTING for edit in figures) and any(
+        e.claim and e not in figures and e.op not in REFUTING for e in changed
+    ):
+        fit = Fit(NOTHING, edits)  # "£4 million in 2021" is no rival of "£5 million".
+    if any(edit.ground is Ground.UNKNOWN for edit in changed):
+        fit = Fit(NOTHING, edits)
+    if (label := withholding_label(clause.sentence)) and not label.terms <= claim.sentence.terms:
+        reason = f"the evidence has this under “{label.text.rstrip(':')}”, and does not state it"
+        withheld = Edit(None, None, NatOp.INDEPENDENT, reason, Ground.USUAL, host=claim, cite=label.span())
+        return Fit(NOTHING, (withheld, *edits))
+    if statement.under:
+        reason = f"the evidence says this only under “{statement.under.text}”"
+        withheld = Edit(None, statement.under, NatOp.INDEPENDENT, reason, Ground.UNKNOWN, host=claim)
+        return Fit(NOTHING, (withheld, *edits))
+    misread = (_is_misread(clause) or _is_misread(claim)) and (fit.holds != SAME or not statement.whole)
+    if misread or (fit.holds & WITHIN and _is_against_polarity(changed, clause.sentence, claim.sentence)):
+        reason = "the scope of a word here is not clear"
+        return Fit(NOTHING, (*edits, Edit(claim, None, NatOp.INDEPENDENT, reason, Ground.UNKNOWN)))
+    # A figure may be one of a part alone: "Sales in Europe were £5 million".
+    partial = claim.sentence.quantities and not clause.in_scene and any(not edit.claim for edit in changed)
+    # Words that the claim seems to add, and the evidence has, may be there under another parse.
+    unsaid = {
+        node.key
+        for edit in changed
+        if edit.claim and not edit.evidence and edit.op is NatOp.GENERAL
+        for node in edit.claim.walk()
+    }
+    moved = state_of(fit) is State.N and any(node.key in unsaid - {GAP, "be"} for node in clause.walk())
+    return fit if statement.sure and not partial and not moved else fit.doubted()
+
+
+def _is_misread(tree: Node) -> bool:
+    """Whether the parse has lost the main verb, or has put a word such as "only" where it governs nothing."""
+    nodes = list(tree.walk())
+    if tree.kind != "clause" and any(node.tense for node in nodes):
+        return True
+    if (
+        tree.kind != "clause"
+        and tree.quantifier
+        and tree.quantifier.word != "several"
+        and not _is_article(tree.quantifier)
+    ):
+        return True
+    triggers = {each.word.start for node in nodes for each in node.operators}
+    idle = (
+        node
+        for node in nodes
+        if node.kind == "word" and node.label != "widener" and node.start not in triggers
+    )
+    owners = (node.quantifier for node in nodes if node.quantifier and node.token.role == "nmod:poss")
+    return any(node.key in word_list("operator_words") for node in idle) or not all(map(_is_article, owners))
+
+
+def _is_article(quantifier: Quantifier) -> bool:
+    return quantifier.word in ("a", "the", "bare", "some")
+
+
+def _is_against_polarity(edits: Sequence[Edit], evidence: Sentence, claim: Sentence) -> bool:
+    """The analyser marks polarity from the same parse by other rules. Where both apply, they must agree."""
+    triggers = [
+        sorted(each.tokens[at].norm for at in {g.token for token in each.tokens for g in token.governors})
+        for each in (evidence, claim)
+    ]
+    nodes = (
+        (edit, node)
+        for edit in edits
+        if (node := edit.claim or edit.evidence)
+        and node.kind not in ("word", "amount")
+        and edit.op not in REFUTING
+    )
+    if triggers[0] != triggers[1] or any(
+        edit.op in REFUTING and edit.claim and edit.evidence for edit in edits
+    ):
+        return False
+    return any(
+        node.token.projection(edit.op) not in SUPPORTING
+        for edit, node in nodes
+        if edit.source or not edit.evidence or not edit.claim
+    )
+
+
+def state_of(fit: Fit) -> State:
+    return {WITHIN: State.S, APART: State.R}.get(fit.holds & (WITHIN | APART), State.N)
+
+
+def _is_sound(fit: Fit) -> bool:
+    """For NOT ENOUGH INFO: if the edits are all known, and no dropped phrase may paraphrase another."""
+    changed = [edit for edit in fit.edits if edit.op is not NatOp.EQUIVALENT]
+    if state_of(fit) is not State.N:
+        return all(edit.ground is Ground.SOUND for edit in fit.edits)
+    if any(edit.ground is Ground.UNKNOWN for edit in fit.edits) or any(e.op in REFUTING for e in changed):
+        return False
+    if any(edit.claim and edit.ground is not Ground.SOUND for edit in changed):
+        return False
+    if any(edit.op is NatOp.SPECIFIC and edit.host and edit.host.refers for edit in changed):
+        return False  # "The area" may well be "your area".
+    return bool(changed) and (all(edit.claim for edit in changed) or all(edit.evidence for edit in changed))
+
+
+def _best(fits: Sequence[Fit]) -> Fit:
+    states = [state_of(fit) for fit in fits]
+    ranks = [
+        (state is State.S, state is State.R, _is_sound(fit), fit.score)
+        for state, fit in zip(states, fits, strict=True)
+    ]
+    best = fits[ranks.index(max(ranks))]
+    return best.doubted() if {State.S, State.R} <= set(states) else best
