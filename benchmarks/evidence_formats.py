@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from tests.saved_files import pdf, word, workbook
+from tests.saved_files import pdf, slides, word, workbook
 
 from benchmarks.markdown import table
 from natproof import Engine, read_document
@@ -40,6 +40,13 @@ WRITERS: dict[str, Callable[[Rows], bytes]] = {
         [{"branch": name, "opened": year} for name, year in rows]
     ).encode(),
     "talk.txt": each("Mira: When did you open {0}?\nTomas: The {0} branch opened in {1}.\n"),
+    "settings.yaml": each("- branch: {}\n  opened: {}\n"),
+    "settings.toml": each('[[branches]]\nbranch = "{}"\nopened = {}\n'),
+    "settings.ini": each("[{} branch]\nopened = {}\n"),
+    "records.xml": lambda rows: b"<all>\n%s</all>" % each('<shop branch="{}" opened="{}"/>\n')(rows),
+    "paragraphs.rst": each("The {} branch opened in {}.\n\n.. checked\n\n"),
+    "message.eml": each("The {} branch opened in {}.\n\n", "From: Ana\n\n"),
+    "slides.pptx": lambda rows: slides(*(sentences(rows[at : at + 20]) for at in range(0, len(rows), 20))),
     "table.xlsx": lambda rows: workbook(Sheet1=[["Branch", "Opened"], *map(list, rows)]),
     "paragraphs.docx": lambda rows: word(*sentences(rows)),
     "pages.pdf": lambda rows: pdf(*(sentences(rows[at : at + 35]) for at in range(0, len(rows), 35))),

@@ -1,9 +1,10 @@
-"""Writes PDF, Word and Excel files for the tests."""
+"""Writes PDF, Word, PowerPoint and Excel files for the tests."""
 
 import io
 
 import docx
 import openpyxl
+import pptx
 import pypdf
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
@@ -52,6 +53,14 @@ def word(*parts):
         else:
             document.add_paragraph(*[part] if isinstance(part, str) else part)
     return saved(document.save)
+
+
+def slides(*pages):
+    """A slide is a list of lines."""
+    deck = pptx.Presentation()
+    for lines in pages:
+        deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_textbox(0, 0, 9, 9).text = "\n".join(lines)
+    return saved(deck.save)
 
 
 def workbook(**sheets):
