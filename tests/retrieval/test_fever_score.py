@@ -30,7 +30,7 @@ def ours(records, results):
 
 @pytest.mark.parametrize(("seed", "size"), [(0, 200), (1, 200), *((seed, 1) for seed in range(12))])
 def test_the_score_equals_the_official_scorers(seed, size):
-    scorer = pytest.importorskip("fever.scorer", reason="docs/documents.md says how to install fever-scorer")
+    scorer = pytest.importorskip("fever.scorer", reason="scripts/test installs fever-scorer")
     records, results = sample(seed, size)
     assert ours(records, results) == pytest.approx(
         scorer.fever_score(list(map(submission, results)), records)
