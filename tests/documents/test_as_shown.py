@@ -58,6 +58,7 @@ def test_a_file_supports_what_it_says_and_no_more(engine, case):
     [
         ("☐ Smoking is allowed.\n☑ Pets are allowed.", ["Pets are allowed."]),
         ("[ ] Smoking is allowed.\n[x] Pets are allowed.", ["Pets are allowed."]),
+        ("-\xa0[ ] Smoking is allowed.\n\nPets are allowed.", ["Pets are allowed."]),
         ("Smoking is allowed. □\nPets are allowed. ☒", ["Pets are allowed."]),
         ("Smoking is allowed: ☐ Yes ☒ No", ["Smoking is allowed: No"]),
         ("Smoking is allowed ☐ Yes ☒ No", ["Smoking is allowed : No"]),
@@ -71,10 +72,41 @@ def test_a_file_supports_what_it_says_and_no_more(engine, case):
             ["Room / Attic", "Attic / Pets / ✓", "Attic / Smoking / ✗"],
         ),
         ("It returns [ ] if it is empty.", ["It returns [ ] if it is empty."]),
+        (
+            "| false | Smoking is allowed. |\n|-|-|\n| true | Pets are allowed. |",
+            ["true / Pets are allowed."],
+        ),
+        (
+            "| Rule | Holds |\n|-|-|\n| Smoking is allowed. | No |\n| Pets | No |",
+            ["Rule / Pets", "Pets / Holds / No"],
+        ),
     ],
 )
 def test_only_what_is_ticked_is_stated(text, units):
     assert described(Passage(text)) == units
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("server:\n  port: 80\n  # timeout: 90\n", False),
+        ("PORT=80\n#TIMEOUT=90\n", False),
+        ("port = 80\n\n; timeout = 90\n", False),
+        ("```yaml\nport: 80\n# timeout: 90\n```", True),
+        ("# year: 1990\nItem,Price\nLamp,40", True),
+    ],
+)
+def test_a_setting_that_is_commented_out_does_not_count_in_any_text(text, counts):
+    assert ("90" in str(described(Passage(text)))) == counts
+
+
+@pytest.mark.parametrize("written", ["1 1/2", "1½", "1 1⁄2"])
+def test_a_mixed_fraction_is_one_number(engine, written):
+    claims = {n: f"The dose is {n} tablets." for n in ("1.5", "1/2", "1", "11/2")}
+    evidence = f"The dose is {written} tablets."
+    assert [n for n, claim in claims.items() if engine.prove(claim, evidence).verdict == "SUPPORTS"] == [
+        "1.5"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -87,6 +119,15 @@ def test_only_what_is_ticked_is_stated(text, units):
         ("It is 10<span style='vertical-align: super'>6</span> cells.", "It is 10⁶ cells."),
         ("It is 10<sup><span lang=EN>6</span></sup> cells.", "It is 10⁶ cells."),
         ("It is 10<sup>2.5</sup> cells.", "It is 10^2.5 cells."),
+        ("It is 300<a href=#n><sup>2</sup></a> kg.", "It is 300 kg."),
+        ("It is 300<sup><a href=#n>2</a></sup> kg.", "It is 300 kg."),
+        ("It is 300<sup>1</sup> kg.", "It is 300 kg."),
+        (
+            "It is <math><msup><mn>10</mn><mn>6</mn></msup><annotation>x</annotation></math> kg.",
+            "It is 10⁶ kg.",
+        ),
+        ("It is <math><mn>2</mn><mfrac><mn>3</mn><mn>4</mn></mfrac></math> kg.", "It is 2 3/4 kg."),
+        ("<p><i aria-checked=false></i> It is blue.<p aria-checked=true>It is red.", "It is red."),
         ("It is <select><option>Monday<option selected>Friday</select>.", "It is Friday."),
         ("<textarea>It is R&amp;D.</textarea><input type=hidden value=No>", "It is R&D."),
         ("It is <input type=number value=7> kg.", "It is 7 kg."),
@@ -223,6 +264,20 @@ def test_a_pdfs_table_reads_the_same_in_whatever_order_it_is_drawn(order):
     units = read("a.pdf", pdf(drawn(ABOVE, *sorted(CELLS, key=order), BELOW)))
     assert units == read("a.pdf", pdf(drawn(ABOVE, *CELLS, BELOW)))
     assert "Desk / Price / 90" in units
+
+
+def test_a_pdfs_cells_may_stand_close_where_its_spaces_are_drawn():
+    cells = [({72: 72, 172: 101, 272: 136}[x], y, text) for x, y, text in CELLS]
+    assert "Chair / Price / 25" in read("a.pdf", pdf(drawn(ABOVE, *cells, BELOW)))
+
+
+def test_a_stroke_through_a_word_counts_whatever_its_font_says_of_its_depth():
+    page = drawn((72, 700, "It is"), (93, 700, "not"), (110, 700, "red.")) + b" 93 702.7 m 107 702.7 l S"
+    writer = pypdf.PdfWriter(io.BytesIO(pdf(page)))
+    font = writer.pages[0]["/Resources"]["/Font"]["/F1"]
+    font[NameObject("/BaseFont")] = NameObject("/Own")
+    font[NameObject("/Widths")] = ArrayObject([FloatObject(380)] * 128)
+    assert read("a.pdf", saved(writer.write)) == ["It is red."]
 
 
 def test_a_pdfs_columns_of_prose_stay_apart():
@@ -421,6 +476,8 @@ def test_a_cell_reads_as_excel_shows_it(head, cell, shown):
         ("Item,Price,,Year,Rent\nLamp,40,,2023,51\nDesk,90,,2024,33", "2024 / Rent / 33"),
         ("Item,Note,,2023,2024\nCash,a,,5,6\nDebt,b,,7,8", "Debt / 2024 / 8"),
         ("Lamp,Oslo,40\nDesk,Lima,90", "Lamp / 40"),
+        ('"Lamp";"Oslo";"40,5"\n"Desk";"Lima";"90,25"', "Lamp / 40.5"),
+        ("Lamp;40,5\nDesk;90,25", "Lamp / 40.5"),
         ("Leeds,1991,2014\nYork,2003,2020", "Leeds / 2014"),
         ("Ada,Sales,Oslo\nBen,Sales,Lima", "Ada / Oslo"),
         ("Ada,2024-03-01\nBen,2024-04-09", "Ada / 2024-03-01"),
@@ -446,6 +503,7 @@ SETTINGS = {
     "a.yaml": "base: &base\n  retries: 3\nserver:\n  <<: *base\n  # timeout: 90\n  port: 8080 # was 80\n",
     "a.toml": "[base]\nretries = 3\n[server]\nretries = 3\n# timeout = 90\nport = 8_080 # was 80\n",
     "a.ini": "[base]\nretries = 3\n[server]\nretries: 3\n; timeout = 90\n  port = 8080 ; was 80\n",
+    "a.properties": "[base]\nretries=3\n[server]\nretries=3\n! timeout=90\nport=8080\n",
     "a.xml": (
         "<a><base retries='3'/>\n<server>\n<retries>3</retries>\n"
         "<!-- <timeout>90</timeout>\n-->\n<port>8080</port></server></a>"
@@ -469,8 +527,10 @@ def test_a_setting_reads_as_it_is_written():
     assert read("a.xml", "<p>It is <b>not</b> red.</p>") == ["p / It is not red."]
 
 
-def test_a_comment_of_restructured_text_ends_with_its_indentation():
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_comment_of_restructured_text_ends_with_its_indentation(ending):
     text = ".. It is red.\n\n   It is old.\n\nIt is new.\n\n.. note::\n\n   It is tall.\n"
+    text = text.replace("\n", ending)
     units = read("a.rst", text)
     assert units[0] == "It is new." and units[-1].endswith("It is tall.") and "old" not in str(units)
     assert place("a.rst", text, "tall") == "a.rst:9"
@@ -499,6 +559,7 @@ THREADS = {
     "outlook": mail(
         f"{NEW}\n\n-----Original Message-----\nFrom: Ben\nSent: 3 March 2025\nSubject: Rent\n\n{OLD}\n"
     ),
+    "german outlook": mail(f"{NEW}\n\nVon: Ben\nGesendet: 3 March 2025\nAn: Zoë\nBetreff: Rent\n\n{OLD}\n"),
     "html": mail(
         f"<p>{NEW}</p><div>On 3 March 2025, Ben wrote:</div><blockquote><p>{OLD}</p></blockquote>",
         subtype="html",
@@ -521,6 +582,11 @@ def test_a_reply_counts_and_the_message_that_it_quotes_does_not(engine, kind):
     )
     document = read_document("a.eml", THREADS[kind])
     assert engine.prove(NEW, document).verdict == "SUPPORTS" != engine.prove(OLD, document).verdict
+
+
+def test_a_tickets_from_and_to_open_no_quoted_message(engine):
+    content = mail(f"From: Oslo\nTo: Lima\nDate: 5 May\n\n{NEW}\n")
+    assert engine.prove(NEW, read_document("a.eml", content)).verdict == "SUPPORTS"
 
 
 def test_a_forwarded_message_stands(engine):
@@ -574,6 +640,19 @@ def test_slides_give_their_text_tables_charts_and_notes():
         "a.pptx, notes, slide 1",
         "a.pptx, slide 3",
     ]
+
+
+def test_a_shape_that_has_an_equation_is_read():
+    deck = pptx.Presentation()
+    shape = deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_textbox(0, 0, 9, 9)
+    shape.text = "Take 1"
+    terms = "<m:num><m:r><m:t>1</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den>"
+    shape.element.find(".//{*}p").append(parse_xml(f"<m:oMath {nsdecls('m')}><m:f>{terms}</m:f></m:oMath>"))
+    compatibility = "http://schemas.openxmlformats.org/markup-compatibility/2006"
+    stored = parse_xml(f'<AlternateContent xmlns="{compatibility}"><Choice/></AlternateContent>')
+    shape.element.addprevious(stored)
+    stored[0].append(shape.element)
+    assert read("a.pptx", saved(deck.save))[-1] == "Slide 1 / Take 1 1/2"
 
 
 LAUGHS = "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}' if n else 'x' * 999] * 9)}]\n" for n in range(9))

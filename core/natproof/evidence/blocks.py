@@ -104,7 +104,8 @@ def raised(before: str, text: str, after: str = "") -> str:
     number = text.strip()
     if number[:1].isdigit() and _OVER.match(number + after):
         return f" {text}"  # The top of a fraction: one and a half is not "11/2".
-    is_power = _BASE.search(before[-4:])
+    # Nobody writes a power of 1, and a first footnote may well follow a number.
+    is_power = number != "1" and _BASE.search(before[-4:])
     if _RAISED_NUMBER.fullmatch(number):
         return text.translate(_SUPERSCRIPTS) if is_power else text.replace(number, "")
     return f"^{text}" if is_power and _DECIMAL.match(text) else text

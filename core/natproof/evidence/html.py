@@ -18,7 +18,7 @@ def _names(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_HIDDEN_TAGS = _names("del s strike script style template noscript svg iframe datalist")
+_HIDDEN_TAGS = _names("del s strike script style template noscript svg iframe datalist annotation")
 _HEADINGS = _names("h1 h2 h3 h4 h5 h6")
 _LISTS = _names("ul ol dl menu")
 _BLOCK_TAGS = (_HEADINGS | _LISTS) | _names(
@@ -165,7 +165,7 @@ class _Reader(HTMLParser):
         self._boundary(tag)
         given = dict(attrs)
         style = self._style(tag, given)
-        if tag == "input" and self._hidden_from is None:
+        if (tag == "input" or "aria-checked" in given) and self._hidden_from is None:
             self._input(given, _hides(tag, given, style))
         if tag in _VOID_TAGS or len(self._open) >= _DEEPEST:
             return
@@ -182,8 +182,7 @@ class _Reader(HTMLParser):
             self._hidden_from = len(self._open)
         self._open.append(tag)
         outer, size, aligned = self._looks[-1], _FONT_SIZE.findall(style), _ALIGNMENT.search(style)
-        # A raised link is the mark of a note, and no power.
-        shift = tag if tag in _SHIFTING_TAGS else aligned[1] if aligned else outer.shift * (tag != "a")
+        shift = tag if tag in _SHIFTING_TAGS else aligned[1] if aligned else outer.shift
         self._looks.append(_Look(shift, bool(size[-1]) if size else outer.has_no_size))
         self._joins = self._joins and shift == outer.shift
 
@@ -199,8 +198,9 @@ class _Reader(HTMLParser):
         """A box reads as its sign, even where the page draws another over it, and a field as its value."""
         start, written = self._position(), self.get_starttag_text() or ""
         kind = (given.get("type") or "").lower()
-        if kind in ("checkbox", "radio"):
-            self._show(start, start + len(written), " ☒ " if "checked" in given else " ☐ ")
+        if kind in ("checkbox", "radio") or "aria-checked" in given:
+            is_ticked = "checked" in given or given.get("aria-checked") == "true"
+            self._show(start, start + len(written), " ☒ " if is_ticked else " ☐ ")
         elif kind not in _UNSHOWN_INPUTS and not is_hidden and (value := _VALUE.search(written)):
             self._show(start + value.start(value.lastindex or 0), start + value.end(value.lastindex or 0))
         self._joins = False
@@ -209,6 +209,12 @@ class _Reader(HTMLParser):
         self._end_text(self._position())
         while tag in self._open and self._pop() != tag:
             pass
+        # MathML marks neither a power nor a fraction's bar: each comes after its element's first child.
+        if self._open[-1:] == ["msup"]:
+            self._looks[-1] = self._looks[-1]._replace(shift="sup")
+        elif self._open[-1:] == ["mfrac"] and not self._looks[-1].shift and self._hidden_from is None:
+            self._show(self._position(), self._position() + len(f"</{tag}>"), "/")
+            self._looks[-1] = self._looks[-1]._replace(shift="sub")
 
     def close(self) -> None:
         super().close()
@@ -259,7 +265,10 @@ class _Reader(HTMLParser):
         plain = shown = sign or unescape(text)
         if shift == "sup":
             after = _AFTER_TAGS.match(self._source, end)
-            shown = raised(self._tail, plain, unescape(after[1]) if after else "")
+            # A raised link is the mark of a note, and no power.
+            shown = raised(
+                self._tail * ("a" not in self._open[-3:]), plain, unescape(after[1]) if after else ""
+            )
         is_shifted = bool(shift and shown[:1].strip() and not self._breaks)
         joins = is_shifted or (
             self._joins and _ONE_WORD.search(f"{self._tail[-2:]}\0{shown[:2]}") is not None
@@ -270,7 +279,9 @@ class _Reader(HTMLParser):
         if sign or shown != plain:
             # A superscript may read longer than it is written; its tag has room.
             start, text = max(until, min(start, end - len(shown))), ""
-            self.edits.append(Edit(offset + start, offset + end, shown, JOIN if is_shifted else " "))
+            self.edits.append(
+                Edit(offset + start, offset + end, shown, JOIN if is_shifted or sign == "/" else " ")
+            )
         self.edits.append(Edit(offset + until, offset + start, gap, JOIN if joins else " "))
         start, end = offset + start, offset + end
         if "pre" not in self._open and "textarea" not in self._open:

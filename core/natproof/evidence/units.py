@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 
 from natproof.api.analysis import Analyzer, Context, Record, Sentence, Table, UnitKind
 from natproof.evidence.blocks import Block, Extent, trimmed
-from natproof.evidence.boxes import without_unticked
 from natproof.evidence.builder import Builder, Contexts
 from natproof.evidence.data import read_fields
 from natproof.evidence.layout import layout_of
 from natproof.evidence.records import add_data, add_table
+from natproof.evidence.unstated import without_unstated
 from natproof.logic.proof import Passage
 from natproof.logic.words import has_words
 
@@ -44,7 +44,7 @@ def units_of(
     document = number is None or passage.origin is not None or "\n" in passage.text
     text, blocks = layout_of(passage.text, document=document)
     if number is not None:
-        text = without_unticked(text, blocks)
+        text = without_unstated(text, blocks)
     builder = Builder(text, number, analyzer, previous)
     headings = []
     for step in _TITLE_PART.finditer(passage.title or ""):

@@ -11,6 +11,7 @@ _FIGURE = re.compile(r"[-−+(]?([$€£¥]?\s?\d.*?)\)?", re.DOTALL)
 _WORD = re.compile(r"[^\W\d]{2,}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _DIGITS = re.compile(r"\d[\d.,]*")
+_TICKS = frozenset([*"☐☑☒", "true", "false"])
 _LONGEST_HEAD = 80
 _SAMPLE = 20
 _CAPITALISED, _LOWER_CASE = "A", "a"
@@ -48,7 +49,9 @@ def is_head(row: Sequence[str], others: Sequence[Sequence[str]] = (), *, unsure:
 def _is_field(key: str, value: str) -> bool:
     """A row such as "Seats | 10", "Name: | Ada", "☐ | Pets" or a term and its definition."""
     is_value = is_amount(value) or len(value) > _LONGEST_HEAD
-    return bool(key) and (is_value or key.endswith(":") or not {key, value}.isdisjoint("☐☑☒"))
+    return bool(key) and (
+        is_value or key.endswith(":") or not _TICKS.isdisjoint((key.lower(), value.lower()))
+    )
 
 
 def _shape(cell: str) -> str:

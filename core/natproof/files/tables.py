@@ -18,6 +18,7 @@ SEPARATORS = "\t,;|"
 # How far down a header is looked for, and how many lines decide the separator of a table without one.
 _HEAD = 50
 _SEPARATOR_HINT = re.compile(r'"?sep=."?\s*', re.IGNORECASE)
+_BARE_COMMA = re.compile(r"(?<!\d),|,(?!\d)")
 
 Header = Callable[[Sequence[str]], bool]
 """Says whether a row, its cells stripped and in lower case, is the header."""
@@ -126,12 +127,14 @@ def _find_header(lines: Iterator[Line], file: str, header: Header, wanted: str) 
 
 def _shape(head: Sequence[Line]) -> tuple[str, int]:
     """The separator that cuts the most lines into one number of cells, and that number."""
-    best, most = (SEPARATORS[0], 1), 0
+    best, most = (SEPARATORS[0], 1), 0.0
     for separator in SEPARATORS:
         widths = Counter(len(_split(line.text, separator)) for line in head if separator in line.text)
+        # In "Sofa;700,50" the comma cuts as many lines, and is a number's.
+        doubt = 0.5 * (separator == "," and not any(_BARE_COMMA.search(line.text) for line in head))
         for width, count in widths.items():
-            if width > 1 and count > most:
-                best, most = (separator, width), count
+            if width > 1 and count - doubt > most:
+                best, most = (separator, width), count - doubt
     return best
 
 

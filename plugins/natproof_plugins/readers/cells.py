@@ -18,6 +18,8 @@ _SECTION = re.compile(r'(?:^|;)((?:"[^"]*"|\\.|[^;])*+)')
 _CONDITION = re.compile(r"\[[<>=]")
 # Each comma after the digits divides by a thousand.
 _THOUSANDS = re.compile(r"[0#?](,++)(?![0#?])")
+# Written out, since "12 K" is a temperature and "12 m" a length.
+_SCALES = {(1, "k"): "thousand", (2, "m"): "million", (2, "mm"): "million", (3, "b"): "billion"}
 
 
 def shown(cell: Any, scales: bool) -> str:
@@ -85,6 +87,7 @@ def _number(value: float, number_format: str, scales: bool) -> str:
     # Where neither the sheet nor a "K" says that it is divided, the whole number is what the cell means.
     if (thousands := _THOUSANDS.search(codes)) and (scales or after.lower().startswith(tuple("kmbt"))):
         number /= 1000 ** len(thousands[1])
+        after = _SCALES.get((len(thousands[1]), after.strip(") ").lower()), after)
     digits = f"{number.normalize():f}".zfill(0 if codes.strip("0") else len(codes))
     # Brackets and colours stand for a minus sign; a word of the section's own, such as "down", replaces it.
     worded = form != sections[0] and re.sub(r"[\W\d]", "", after) not in _affixes(sections[0])[1]

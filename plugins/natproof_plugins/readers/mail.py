@@ -17,7 +17,18 @@ _QUOTATION = re.compile(r"(</?blockquote\b[^>]*>)", re.IGNORECASE)
 _QUOTE_MARKS = re.compile(r"(?:>(?![=\d]) ?)*")
 _ATTRIBUTION = re.compile(r"On (.{5,200}) wrote:|(.{0,100}@.{0,100}) \w+:")
 _DIVIDER = re.compile(r"[-_ ]*(?:(?:begin )?(forwarded|original) message:?[-_ ]*|[-_]{8})", re.IGNORECASE)
-_FIELD = re.compile(r"\*?(From|Sent|Date|To|Cc|Subject):\*? ?(.*)")
+# Outlook writes a quoted message's headers in its user's language, whatever that of the message.
+_NAMES = {
+    "From": "Von De Da Van Från Fra Od",
+    "Sent": "Gesendet Envoyé Enviado Enviada Inviato Verzonden Skickat Sendt Wysłano",
+    "Date": "Datum Fecha Data",
+    "To": "An À Para A Aan Till Til Do",
+    "Cc": "",
+    "Subject": "Betreff Objet Asunto Assunto Oggetto Onderwerp Ämne Emne Temat",
+}
+_HEADERS = {word: name for name, words in _NAMES.items() for word in (name, *words.split())}
+_FIELD = re.compile(rf"\*?({'|'.join(_HEADERS)})(?: el| em)? ?:\*? ?(.*)")
+_MOST_HEADER_LINES = 12
 _FORWARD = re.compile(r"fwd?:", re.IGNORECASE)
 
 
@@ -59,7 +70,7 @@ def _write(draft: Draft, message: _Message, part: str) -> None:
 
 def _messages(mail: EmailMessage, name: str) -> Iterator[_Message]:
     fields = {key: str(mail[key]) for key in ("From", "Date", "To", "Cc", "Subject") if mail[key]}
-    yield from _thread(_Message(False, fields), _lines(mail))
+    yield from _thread(_Message(False, fields), list(_lines(mail)))
     for attachment in mail.iter_attachments():
         if attachment.get_content_type() == "message/rfc822":
             yield from _messages(attachment.get_content(), name)
@@ -90,22 +101,25 @@ def _lines(mail: EmailMessage) -> Iterator[tuple[int, str]]:
         yield (marks[0].count(">"), line[marks.end() :]) if marks else (0, line)
 
 
-def _thread(newest: _Message, lines: Iterator[tuple[int, str]]) -> list[_Message]:
+def _thread(newest: _Message, lines: list[tuple[int, str]]) -> list[_Message]:
     """An older message starts where the quotation deepens, or where its headers or a divider stand."""
     messages, at_depth, announced = [newest], {0: newest}, None
     is_reply = not _FORWARD.match(newest.fields.get("Subject", ""))
-    for depth, line in lines:
+    for at, (depth, line) in enumerate(lines):
         shown = line.replace("\\", "").strip()
-        header, attribution = _FIELD.fullmatch(shown), _ATTRIBUTION.fullmatch(shown)
-        opens = header and header[1] == "From" and not (announced and "From" not in announced.fields)
+        (name, value), attribution = _header(line), _ATTRIBUTION.fullmatch(shown)
+        # A ticket's "From: Oslo" opens no message.
+        below = (_header(each)[0] for _, each in lines[at : at + _MOST_HEADER_LINES])
+        opens = name == "From" and ("@" in value or not {"Sent", "Subject"}.isdisjoint(below))
+        opens = opens and not (announced and "From" not in announced.fields)
         if attribution or opens or (_DIVIDER.fullmatch(shown) and shown.strip("-_")):
             # What is forwarded stands, but not what that in turn quotes.
             announced = _Message(is_reply or len(messages) > 1 or bool(attribution))
             messages.append(announced)
         if announced and attribution:
             announced.fields["From"] = attribution[1] or attribution[2]
-        elif announced and header:
-            announced.fields[header[1]] = header[2]
+        elif announced and name:
+            announced.fields[name] = value
         elif not shown or not _DIVIDER.fullmatch(shown):
             if shown and announced:
                 at_depth[depth], announced = announced, None
@@ -114,3 +128,8 @@ def _thread(newest: _Message, lines: Iterator[tuple[int, str]]) -> list[_Message
                 messages.append(at_depth[depth])
             at_depth.get(depth, newest).lines.append(line)
     return messages
+
+
+def _header(line: str) -> tuple[str, str]:
+    found = _FIELD.fullmatch(" ".join(line.replace("\\", "").split()))
+    return (_HEADERS[found[1]], found[2]) if found else ("", "")

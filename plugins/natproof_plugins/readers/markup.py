@@ -24,4 +24,5 @@ def from_page(file: Upload) -> Draft:
 
 def from_rst(file: Upload) -> str:
     """The text with its comments blanked, so that offsets and lines stay the file's."""
-    return _COMMENT.sub(lambda comment: re.sub(r"[^\r\n]", " ", comment[0]), read_text(file))
+    text = re.sub(r"\r(?!\n)", "\n", read_text(file))
+    return _COMMENT.sub(lambda comment: re.sub(r"[^\r\n]", " ", comment[0]), text)

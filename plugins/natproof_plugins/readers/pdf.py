@@ -7,14 +7,15 @@ import logging
 import unicodedata
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, product
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, pairwise, product
 from typing import Any
 
 from pdfminer.converter import PDFPageAggregator
 from pdfminer.layout import LTChar, LTCurve, LTFigure, LTImage, LTPage
 from pdfminer.pdfdocument import LITERAL_XREF, PDFDocument, PDFEncryptionError
 from pdfminer.pdfexceptions import PDFObjectNotFound
+from pdfminer.pdffont import PDFFont
 from pdfminer.pdfinterp import LITERAL_IMAGE, PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 from pdfminer.pdfparser import PDFParser
@@ -37,8 +38,8 @@ _GLYPHS = {
     **{0xF000 + ord(code): box for code, box in zip("¨oqýþx", "☐☐☐☒☑☒", strict=True)},
 }
 # Gaps, as shares of the size of the type.
-_SPACE, _COLUMN_GAP = 0.15, 0.9
-_SMALLER = 0.9
+_SPACE, _WIDE_SPACE, _COLUMN_GAP = 0.15, 0.45, 0.9
+_SMALLER, _DEPTH = 0.9, 0.2
 _AROUND = list(product((-1, 0, 1), repeat=2))
 # Pictures, and metadata, which may be left unencrypted.
 _UNREAD = (LITERAL_IMAGE, LIT("XML"))
@@ -69,6 +70,14 @@ def from_pdf(file: Upload) -> Draft:
     return from_pages(pages)
 
 
+class _Resources(PDFResourceManager):
+    def get_font(self, objid: object, spec: Mapping[str, object]) -> PDFFont:
+        """Some fonts give no depth. Here each letter's box reaches equally far below its line."""
+        font = super().get_font(objid, spec)
+        font.descent = -_DEPTH / (font.vscale or 1)
+        return font
+
+
 class _Device(PDFPageAggregator):
     def begin_page(self, page: PDFPage, ctm: Matrix) -> None:
         super().begin_page(page, ctm)
@@ -90,7 +99,7 @@ def _pages(content: bytes) -> Iterator[tuple[LTPage, list[Note]]]:
         raise ValueError("it has no pages")
     if len(pages) > limits.MAX_PAGES:
         raise InputError(f"it has {len(pages):,} pages; the limit is {limits.MAX_PAGES:,}")
-    resources = PDFResourceManager()
+    resources = _Resources()
     device = _Device(resources)
     for page in pages:
         PDFPageInterpreter(resources, device).process_page(page)
@@ -168,11 +177,16 @@ class _Shapes:
 def _fragments(items: Sequence[Any], notes: Sequence[Note], page: int) -> Iterator[Fragment]:
     shapes, run = _Shapes(items), list[Letter]()
     letters = with_notes(list(_letters(items)), notes)
+    # Where spaces are drawn as letters, a narrow gap without one parts two cells.
+    gaps = sum(
+        _SPACE < (b.left - a.right) / (a.height or 1) < _WIDE_SPACE for (_, a), (_, b) in pairwise(letters)
+    )
+    unspaced = _WIDE_SPACE if sum(text == " " for text, _ in letters) > gaps else _COLUMN_GAP
     for text, box in letters:
         if not text.strip():
             run[-1:] = [Letter(text.rstrip() + " ", box) for text, box in run[-1:]]
             continue
-        if run and not _continues(run[-1].box, box):
+        if run and not _continues(run[-1].box, box, _COLUMN_GAP if " " in run[-1].text + text else unspaced):
             yield from _fragment(run, shapes.mark(run[0].box, letters), page)
             run = []
         run.append(Letter(" " if shapes.strikes(box) else text, box))
@@ -207,9 +221,9 @@ def _upright(letter: LTChar) -> Box | None:
     return Box(-letter.y1, letter.x0, -letter.y0, letter.x1)
 
 
-def _continues(last: Box, letter: Box) -> bool:
+def _continues(last: Box, letter: Box, widest_gap: float) -> bool:
     size = max(last.height, letter.height)
-    return last.is_level_with(letter) and -size < letter.left - last.right < _COLUMN_GAP * size
+    return last.is_level_with(letter) and -size < letter.left - last.right < widest_gap * size
 
 
 def _fragment(run: Sequence[Letter], mark: str, page: int) -> Iterator[Fragment]:

@@ -18,8 +18,10 @@ from natproof.toolkit import Draft, FilePlace, Upload, read_text
 
 # As deep as the core reads JSON.
 _DEEPEST = 100
+_COMMENTS = ("#", ";", "!", "//")
 _BARE = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false")
 _KEY = re.compile(r"""(?:^|[{,.\[])\s*["']?([^\s\[\]{},.=:"'][^\[\]{},.=:"']*+)["']?\s*(?=[=:.\]]|$)""")
+_quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class Node(NamedTuple):
@@ -51,10 +53,6 @@ def _write(draft: Draft, node: Node, depth: int, key: str = "") -> None:
         draft.write(",\n" if at else "\n")
         _write(draft, member, depth + 1, "" if name is None else f"{_quoted(name)}: ")
     draft.write("}" if isinstance(value, dict) else "]")
-
-
-def _quoted(text: str | None) -> str:
-    return json.dumps(text, ensure_ascii=False)
 
 
 def from_yaml(file: Upload) -> Draft:
@@ -108,7 +106,11 @@ def from_ini(file: Upload) -> Draft:
     text = read_text(file)
     # With this default, [DEFAULT] is a section like any other, and keys above the first section have one.
     parser = configparser.RawConfigParser(
-        allow_no_value=True, strict=False, inline_comment_prefixes=("#", ";"), default_section="\n"
+        allow_no_value=True,
+        strict=False,
+        comment_prefixes=_COMMENTS,
+        inline_comment_prefixes=("#", ";"),
+        default_section="\n",
     )
     parser.optionxform = str  # type: ignore[assignment,method-assign]
     lines = text.splitlines()
@@ -125,7 +127,7 @@ def _key_lines(text: str) -> dict[str, deque[int]]:
     """The lines on which each key stands. Python's parsers of TOML and INI do not say."""
     lines = defaultdict[str, deque[int]](deque)
     for number, line in enumerate(text.splitlines(), 1):
-        if not line.lstrip().startswith(("#", ";")):
+        if not line.lstrip().startswith(_COMMENTS):
             whole = re.split(r"[=:\]]", line, maxsplit=1)[0].strip(" \t[\"'")
             for key in {whole, *map(str.strip, _KEY.findall(line))}:
                 lines[key].append(number)

@@ -11,6 +11,7 @@ from pptx.shapes.group import GroupShape
 
 from natproof import InputError
 from natproof.toolkit import Draft, FilePlace, Upload, limits, with_superscripts
+from natproof_plugins.readers.equations import MATH, equation
 from natproof_plugins.readers.grids import GridRow, fill_merged, write_grid
 from natproof_plugins.readers.office import opened
 
@@ -28,6 +29,10 @@ def from_slides(file: Upload) -> Draft:
     for number, slide in enumerate(slides, 1):
         if slide.element.get("show") in ("0", "false"):
             continue
+        # python-pptx passes over a shape that has an equation, which is stored beside a picture of it.
+        for choice in slide.element.findall(".//{*}AlternateContent/{*}Choice"):
+            for shape in choice.findall("{*}sp") + choice.findall("{*}graphicFrame"):
+                choice.getparent().addprevious(shape)
         place, shapes = FilePlace("slide", number), list(_shapes(slide.shapes))
         title = next((shape for shape in shapes if _role(shape) in _TITLES), None)
         # A slide with no title must not stand under that of the slide before.
@@ -93,10 +98,12 @@ def _write_chart(draft: Draft, chart: Any, place: FilePlace) -> None:
 
 def _text(element: Any) -> str:
     runs = [("", False)]
-    for part in element.iter(*(_A + tag for tag in ("p", "br", "r", "fld"))):
+    for part in element.iter(f"{MATH}oMath", *(_A + tag for tag in ("p", "br", "r", "fld"))):
         look = part.find(f"{_A}rPr")
         given = {} if look is None else look.attrib
-        if part.tag in (f"{_A}p", f"{_A}br"):
+        if part.tag == f"{MATH}oMath":
+            runs += equation(part)
+        elif part.tag in (f"{_A}p", f"{_A}br"):
             runs.append(("\n", False))
         elif given.get("strike", "noStrike") == "noStrike":
             runs.append((part.findtext(f"{_A}t", ""), float(given.get("baseline", "0").rstrip("%")) > 0))

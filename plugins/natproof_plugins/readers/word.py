@@ -13,11 +13,11 @@ import docx
 from docx.oxml import parse_xml
 
 from natproof.toolkit import Draft, FilePlace, Upload, with_superscripts
+from natproof_plugins.readers.equations import MATH, Run, equation
 from natproof_plugins.readers.grids import GridRow, fill_merged, write_grid
 from natproof_plugins.readers.numbering import Numbering, W, setting
 from natproof_plugins.readers.office import opened
 
-_MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 # Word stores its own styles' names in English, whatever language it shows them in.
 _HEADING = re.compile(r"heading (\d)|title", re.IGNORECASE)
 _LIST = re.compile(r"list (?:bullet|number)(?: (\d))?", re.IGNORECASE)
@@ -43,8 +43,6 @@ _FONTS = {
 _PRIVATE_CODES = {0xF000 + code: code for code in range(256)}
 
 Properties = dict[str, str]
-# Text, and whether it is raised.
-Run = tuple[str, bool]
 
 
 def from_word(file: Upload) -> Draft:
@@ -164,11 +162,8 @@ class _Writer:
                 yield from self._run(child, style)
             elif name == "txbxContent":
                 self._boxes_due.append(child)
-            elif child.tag == f"{_MATH}t":
-                yield child.text or "", False
-            elif str(child.tag).startswith(_MATH) and name in ("f", "sSup", "sSubSup", "rad", "d"):
-                terms = [with_superscripts(self._runs(term, style)) for term in child]
-                yield from _formula(name, [term.strip() for term in terms if term])
+            elif str(child.tag).startswith(MATH):
+                yield from equation([child])
             elif name not in _LEFT_OUT and not _is_prompt(child):
                 yield from self._runs(child, style)
 
@@ -219,17 +214,6 @@ def _margins(document: Any) -> Iterator[tuple[str, Any]]:
         for kind, name in product(filter(kinds.get, kinds), ("header", "footer")):
             if not (margin := getattr(section, kind + name)).is_linked_to_previous:
                 yield name, margin.part.element
-
-
-def _formula(kind: str, terms: list[str]) -> list[Run]:
-    """A fraction stands apart from the number before it: one and a half is not "11/2"."""
-    simple = [term if re.fullmatch(r"[-−]?[\w.]*|\([^()]*\)", term) else f"({term})" for term in terms]
-    if kind.endswith("Sup") and terms:
-        *base, power = simple
-        is_number = power.lstrip("-−").isdigit()
-        return [("".join(base), False), (power if is_number else f"^{power}", is_number)]
-    written = {"f": " " + "/".join(simple), "rad": "√" + "".join(simple), "d": f"({', '.join(terms)})"}
-    return [(written.get(kind, ""), False)]
 
 
 def _drawn(part: Any, font: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from natproof_plugins.english.quantities.vocabulary import CARDINALS, ORDINALS, 
 
 # Groups of three, or the Indian groups of two. "1,5" and "1.500.000" are not English, and are not guessed.
 _DIGITS = re.compile(r"(\d+|\d{1,3}(\D(?<!\.)\d{3})+|\d{1,2}(,\d\d)+,\d{3})(\.(?P<decimals>\d+))?")
+_FRACTION = re.compile(r"([1-9]\d?)[/⁄]([2-58]|16|32|64)")
 _MOST_DIGITS = 40
 _ORDINAL_ENDINGS = TABLES["ordinal_endings"].split()
 _FIRST_WORDS = frozenset([*CARDINALS, *ORDINALS, "a", "half"])
@@ -62,9 +64,20 @@ def _digits(tokens: Tokens, at: int) -> Numeral | None:
     if tokens[at + 1] in _ORDINAL_ENDINGS:
         return Numeral(value, at + 2, ordinal=True)
     numeral = Numeral(value, at + 1, Fraction(1, 10 ** len(match["decimals"] or "")))
+    if not match["decimals"] and (part := _fraction(tokens, at + 1)):
+        numeral = part._replace(value=value + part.value)
     while (scale := SCALES.get(tokens[word := tokens.skip(numeral.end, "-")], 0)) > numeral.scale:
         numeral = numeral.times(scale, word + 1)
     return numeral
+
+
+def _fraction(tokens: Tokens, at: int) -> Numeral | None:
+    """The rest of "1 1/2" or "1½". Alone, "1/2" may be a date."""
+    end = at + (3 if tokens[at + 1] in ("/", "⁄") else 1)
+    found = _FRACTION.fullmatch(unicodedata.normalize("NFKC", "".join(tokens.words[at:end])))
+    if not found or int(found[1]) >= int(found[2]) or tokens[end] == "/":
+        return None
+    return Numeral(Fraction(int(found[1]), int(found[2])), end, Fraction(1, 100))
 
 
 def _words(tokens: Tokens, at: int) -> Numeral | None:

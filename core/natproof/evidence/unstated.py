@@ -1,8 +1,9 @@
-"""Reads check boxes. What is not ticked is not so, whichever format the box came from."""
+"""Blanks what a text shows and does not state: unticked choices, and settings that are commented out."""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -18,12 +19,37 @@ _LINE = re.compile(
 )
 _SENTENCE = re.compile(r"(?:[^.!]++|[.!](?!\s+[A-Z]))++.?")
 _QUESTION = re.compile(r".*[:?]", re.DOTALL)
+_NO = re.compile(r"\s*(?:no|false|[✗✘❌])\s*", re.IGNORECASE)
+_STATEMENT = re.compile(r" (?:[a-z]{3,}|\d+)\.\s*$")
+_SETTING = r"[ \t]*+(?:export )?(?:[a-z_][\w.-]*+(?::(?!\S)| *+=)|[A-Z][A-Z\d_]*+ *+=)"
+_IN_FORCE = re.compile(f"^{_SETTING}", re.MULTILINE)
+_COMMENTED_OUT = re.compile(rf"^[ \t]*+(?:#|;|//){_SETTING}.*", re.MULTILINE)
 
 
-def without_unticked(text: str, blocks: Sequence[Block]) -> str:
-    """The text at the same length, without its boxes and the choices that are not ticked."""
+def without_unstated(text: str, blocks: Sequence[Block]) -> str:
+    """The text at the same length, whichever format it came from."""
+    return edited(text, [*_unticked(text, blocks), *_denied(text, blocks), *_commented_out(text, blocks)])
+
+
+def _denied(text: str, blocks: Sequence[Block]) -> Iterator[Edit]:
+    """A check list may have "No" in place of an empty box: "Fires are allowed. | No"."""
+    for row in (row for block in blocks for row in block.rows if len(row) == 2):
+        if any(_NO.fullmatch(text, *a) and _STATEMENT.search(text, *b) for a, b in (row, row[::-1])):
+            yield from (Edit(*cell) for cell in row)
+
+
+def _commented_out(text: str, blocks: Sequence[Block]) -> Iterator[Edit]:
+    """Among settings, "# timeout: 90" is no heading. Fenced code stays whole: an answer may quote it."""
+    lines = list(_COMMENTED_OUT.finditer(text)) if "\n" in text else []
+    if lines and _IN_FORCE.search(text):
+        code = [edge for block in blocks if block.kind == "code" for edge in (block.start, block.end)]
+        yield from (Edit(*line.span()) for line in lines if not bisect_left(code, line.end()) % 2)
+
+
+def _unticked(text: str, blocks: Sequence[Block]) -> list[Edit]:
+    """The boxes, and the choices that are not ticked."""
     if not _ANY_BOX.search(text):
-        return text
+        return []
     edits: list[Edit] = []
     for before, block in pairwise([Block("paragraph", 0, 0), *blocks]):
         if block.kind == "table":
@@ -36,7 +62,7 @@ def without_unticked(text: str, blocks: Sequence[Block]) -> str:
             edits.append(Edit(block.start, block.end))
         elif block.kind != "code":
             edits += _lines(text, Extent(block.start, block.end))
-    return edited(text, edits)
+    return edits
 
 
 def _is_unticked(text: str, extent: Extent) -> bool:
@@ -74,7 +100,9 @@ def _choices(text: str, start: int, end: int) -> Iterator[Edit]:
     """ "Pets: ☐ Yes ☒ No" and "Pets: Yes ☐ No ☒" both read "Pets: No"."""
     boxes = list(_BOX.finditer(text, start, end))
     # In "it returns [ ] if empty" the brackets are no box.
-    if not boxes or (len(boxes) == 1 and len(boxes[0][0]) > 1 and boxes[0].start() > start):
+    if not boxes or (
+        len(boxes) == 1 and len(boxes[0][0]) > 1 and text[start : boxes[0].start()].strip("-*• \xa0")
+    ):
         return
     if all(box["unticked"] for box in boxes):
         yield Edit(start, end)
