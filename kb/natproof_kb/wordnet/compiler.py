@@ -5,17 +5,16 @@ from __future__ import annotations
 import json
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import accumulate, takewhile
 from pathlib import Path
 from typing import Any
 
 from natproof_kb.errors import StoreError
+from natproof_kb.inputs import Progress
 from natproof_kb.store import building
 from natproof_kb.wordnet.index import COLUMNS, FORMAT, PARTS_OF_SPEECH, Link, Tie, key, pack
 from natproof_kb.wordnet.reader import TOPICS, reading
-
-Progress = Callable[[str, int, int | None], None]
 
 _FILES = dict(zip(PARTS_OF_SPEECH, ("noun", "verb", "adj", "adv"), strict=True))
 _TIES = {Tie.ANTONYM: "antonyms", Tie.DERIVED: "derivationally_related_forms", Tie.PERTAINS: "pertainyms"}

@@ -12,10 +12,9 @@ from natproof import NatOp, Progress, Relation
 from natproof.toolkit import draft_folder
 from natproof_kb.ontology import local
 from natproof_kb.ontology.statements import Says
-from natproof_kb.store import describe
 from natproof_plugins.sources.chains import INSIDE, Chains, Links, as_places
 from natproof_plugins.sources.spelling import Speller
-from natproof_plugins.sources.stored import reported
+from natproof_plugins.sources.stored import Stored, reported
 
 _KINDS = {Says.IS_A: "<", Says.SAME_AS: "=", Says.DISJOINT: "|", Says.PART_OF: INSIDE}
 _ARTICLE = re.compile(r"^\s*(an?|the)\s+", re.IGNORECASE)
@@ -23,8 +22,10 @@ _MAX_PHRASE_CHARS = 400
 _MOST_MEANINGS = 8
 
 
-class Ontology:
+class Ontology(Stored):
     """An OBO, OWL or SKOS file, or a store that `natproof kb build ontology` made."""
+
+    FORMAT = local.FORMAT
 
     def __init__(self, location: str | Path) -> None:
         self._name = Path(location).name
@@ -82,11 +83,6 @@ class Ontology:
         """Build a store from OBO, OWL or SKOS files."""
         with reported(), draft_folder(output) as workspace:
             return local.build(inputs, output, partial(_keys, Speller()), progress, workspace)
-
-    @staticmethod
-    def info(path: Path) -> Mapping[str, object] | None:
-        with reported():
-            return describe(path, local.FORMAT)
 
 
 def _keys(speller: Speller, name: str) -> list[str]:

@@ -12,8 +12,7 @@ from natproof import NatOp, Progress, Relation
 from natproof.toolkit import draft_folder
 from natproof_kb import ppdb
 from natproof_kb.ppdb import Label, Paraphrase, Paraphrases
-from natproof_kb.store import describe
-from natproof_plugins.sources.stored import reported
+from natproof_plugins.sources.stored import Stored, reported
 
 # For the pair (evidence, claim). The other labels say only that PPDB knows of no relation.
 _READINGS = {
@@ -28,8 +27,10 @@ _MAX_PHRASE_CHARS = 200
 _MAX_CONFIDENCE = 0.99
 
 
-class Ppdb:
+class Ppdb(Stored):
     """Pairs that score below `min_score` are ignored."""
+
+    FORMAT = ppdb.FORMAT
 
     def __init__(self, location: str | Path, *, min_score: float = 3.0) -> None:
         with reported():
@@ -56,11 +57,6 @@ class Ppdb:
         """Build a store from PPDB 2.0 or 1.0 lines."""
         with reported(), draft_folder(output) as workspace:
             return ppdb.build(inputs, output, progress, workspace)
-
-    @staticmethod
-    def info(path: Path) -> Mapping[str, object] | None:
-        with reported():
-            return describe(path, ppdb.FORMAT)
 
 
 @lru_cache(maxsize=8192)

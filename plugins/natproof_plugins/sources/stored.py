@@ -1,10 +1,13 @@
 """What the sources that use `natproof_kb` share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
+from typing import ClassVar
 
 from natproof import InputError, UnavailableError
 from natproof_kb.errors import EndpointDown, StoreError
+from natproof_kb.store import Format, describe
 
 
 @contextmanager
@@ -16,3 +19,14 @@ def reported() -> Iterator[None]:
         raise UnavailableError(str(error)) from error
     except StoreError as error:
         raise InputError(str(error)) from error
+
+
+class Stored:
+    """A source whose stores `natproof kb info` describes."""
+
+    FORMAT: ClassVar[Format]
+
+    @classmethod
+    def info(cls, path: Path) -> Mapping[str, object] | None:
+        with reported():
+            return describe(path, cls.FORMAT)

@@ -8,12 +8,11 @@ from pathlib import Path
 
 from natproof import InputError, NatOp, Progress, Relation
 from natproof.toolkit import draft_folder
-from natproof_kb.store import describe
 from natproof_kb.wikidata import local
 from natproof_kb.wikidata.facts import MAX_USES, Facts, Graph
 from natproof_kb.wikidata.paths import Paths
 from natproof_plugins.models.caches import cache_folder
-from natproof_plugins.sources.stored import reported
+from natproof_plugins.sources.stored import Stored, reported
 from natproof_plugins.sources.wikidata import properties as property_table
 from natproof_plugins.sources.wikidata.hierarchy import Hierarchy, grammar
 from natproof_plugins.sources.wikidata.linking import DOUBTFUL, Link, Linker
@@ -24,8 +23,10 @@ MAX_EDGES = 10
 _MAX_SECONDS = 86_400
 
 
-class Wikidata:
+class Wikidata(Stored):
     """`location` is a store or the URL of a SPARQL endpoint. The last four settings are for an endpoint."""
+
+    FORMAT = local.FORMAT
 
     # These change no result, so a run may be resumed with others.
     TRANSPORT_SETTINGS = ("contact", "timeout", "max_wait", "cache")
@@ -138,11 +139,6 @@ class Wikidata:
         """Build a store from Wikidata's JSON dump or truthy N-Triples."""
         with reported(), draft_folder(output) as workspace:
             return local.build(inputs, output, progress, workspace)
-
-    @staticmethod
-    def info(path: Path) -> Mapping[str, object] | None:
-        with reported():
-            return describe(path, local.FORMAT)
 
 
 def _require_range(name: str, value: float, least: float, most: float) -> None:

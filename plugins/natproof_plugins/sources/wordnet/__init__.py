@@ -8,9 +8,8 @@ from pathlib import Path
 
 from natproof import InputError, Progress, Relation
 from natproof.toolkit import draft_folder
-from natproof_kb.store import describe
 from natproof_kb.wordnet.index import FORMAT, Index
-from natproof_plugins.sources.stored import reported
+from natproof_plugins.sources.stored import Stored, reported
 from natproof_plugins.sources.wordnet import shipped
 from natproof_plugins.sources.wordnet.entries import CACHED, Entries
 from natproof_plugins.sources.wordnet.hierarchy import Hierarchy
@@ -20,8 +19,10 @@ from natproof_plugins.sources.wordnet.relations import Rules
 _LONGEST_PHRASE = 80
 
 
-class WordNet:
+class WordNet(Stored):
     """Synonyms, hypernyms, antonyms and derived forms, weighed by how common each sense is."""
+
+    FORMAT = FORMAT
 
     def __init__(self, location: str | Path = shipped.INDEX) -> None:
         with reported():
@@ -47,8 +48,3 @@ class WordNet:
             raise InputError(f"wordnet is built from one folder, not from {len(inputs)} paths")
         with reported(), draft_folder(output) as workspace:
             return compile_index(Path(inputs[0]), Path(output), progress, workspace)
-
-    @staticmethod
-    def info(path: Path) -> Mapping[str, object] | None:
-        with reported():
-            return describe(path, FORMAT)
