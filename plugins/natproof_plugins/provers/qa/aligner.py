@@ -1,8 +1,8 @@
 """The built-in aligner, which needs no model.
 
 It cuts the claim and one evidence sentence at matching places, and pairs what lies between the cuts. The
-pairs keep the order of both texts and skip no clause in between, so "Norway beat Brazil" cannot be rearranged
-into "Brazil beat Norway". Where no cut is safe, the judge gets the longer spans.
+pairs keep the order of both texts and skip no word of either, so "Norway beat Brazil" cannot be rearranged
+into "Brazil beat Norway", nor "only for members" stepped over. Where no cut is safe, the judge gets more.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from natproof import InputError, Pair, Polarity, Problem, Sentence, Span, Token
+from natproof import InputError, Pair, Problem, Sentence, Span, Token
 from natproof.toolkit import CONTENT_POS, extras_of, unescape_brackets, words
 from natproof_plugins.differences import is_word
 from natproof_plugins.lexicon import same_text, stem
@@ -20,11 +20,10 @@ from natproof_plugins.lexicon import same_text, stem
 _SHORTLIST = 8
 # A sentence about the claim's subject is worth this share of the claim's terms.
 _SAME_SUBJECT = 0.3
-# Where the evidence lacks a word of the claim, this many tokens after the last shared word may answer it.
-_REACH = 24
 _LONGEST_SUBJECT = 20
-# "The" and the brackets that tell a page from its namesakes, as in "The Wallace (poem)".
-_ROUND_NAME = re.compile(r"^[Tt]he |\s*\([^()]*\)")
+# The brackets that tell a page from its namesakes, as in "The Wallace (poem)".
+_NAMESAKE = re.compile(r"\s*\([^()]*\)$")
+_ARTICLE = re.compile(r"^[Tt]he ")
 _LOOSE_SPACE = re.compile(r"(?<=[(\[]) | (?=[,.;:!?)\]%](?: |$)|'s\b|n't\b)")
 
 
@@ -64,7 +63,7 @@ class _Alignment:
             yield self._whole()
             return
         subject, first = self._subject
-        last = Cut(len(self.claim.tokens), self._end(first))
+        last = Cut(len(self.claim.tokens), len(self.unit.tokens))
         before = self._repeated(first, last)
         after = self._repeated(last, before[-1])
         yield subject
@@ -97,52 +96,29 @@ class _Alignment:
         return span.text
 
     def _find_subject(self) -> tuple[Pair, Cut] | None:
-        """The claim's first chunks, where a clause of the evidence opens with what means the same."""
-        openings = [(end, name, _bare(name.text)) for end, name in self._openings()]
+        """The claim's first chunks, where the evidence opens with what means the same."""
+        openings = [(end, name) for end, name in self._openings() if not _is_narrowed(self.unit, end)]
         for chunk in self.chunks[:-1]:
             mine = _bare(self.claim.span(0, chunk.stop).text)
-            for end, name, theirs in openings:
-                if same_text(mine, theirs) and self._is_safe(
-                    cut := Cut(chunk.stop, self._past_aside(end, chunk.stop))
-                ):
-                    return Pair(0, chunk.stop, name, self.unit, (mine, theirs)), cut
+            for end, name in openings:
+                theirs = _bare(name.text)
+                known = (theirs, _NAMESAKE.sub("", theirs)) if name.field == "title" else (theirs,)
+                cut = Cut(chunk.stop, _before_bracket(self.unit, end))
+                if any(same_text(mine, each) for each in known) and self._is_safe(cut):
+                    return Pair(0, chunk.stop, name, self.unit, (mine, mine)), cut
         return None
 
     def _openings(self) -> Iterator[tuple[int, Span]]:
-        """Where each run of chunks that opens a clause ends, and its words or the name that it stands for."""
+        """Where each run of chunks that opens the evidence ends, and its words or the name it stands for."""
         unit, title = self.unit, self.unit.title
-        subjects = [c for c in unit.chunks if any(map(_is_subject, unit.tokens[c.start : c.end]))]
-        subjects = [chunk for chunk in subjects if not _crossing(unit, chunk.start)]
-        for start in dict.fromkeys([0, *(chunk.start for chunk in subjects)]):
-            for end in (edge for edge in self._edges if start < edge <= start + _LONGEST_SUBJECT):
-                yield end, unit.span(start, end)
-        for start, end, head in subjects:
-            if name := unit.referents.get(head):
+        for end in (edge for edge in self._edges if 0 < edge <= _LONGEST_SUBJECT):
+            yield end, unit.span(0, _before_bracket(unit, end))
+        for start, end, head in unit.chunks[:1]:
+            subject = words(_bare(unit.span(start, end).text))
+            if len(subject) == 1 and (name := unit.referents.get(head)):
                 yield end, name
-            elif title and start == subjects[0].start and _is_titled(unit.span(start, end).text, title.text):
+            elif title and not unit.start and _is_in_full(subject, _bare(title.text)):
                 yield end, title.span()
-
-    def _past_aside(self, at: int, claim_at: int) -> int:
-        """Past a comma, and past brackets that share no word with the rest of the claim."""
-        tokens, depth = self.unit.tokens, 0
-        opened = next((i for i in (at - 1, at) if i < len(tokens) and tokens[i].norm in ("(", "[")), None)
-        for end in range(opened, len(tokens)) if opened is not None else ():
-            depth += (tokens[end].norm in ("(", "[")) - (tokens[end].norm in (")", "]"))
-            if not depth:
-                if opened and _stems(tokens[opened:end]) & _stems(self.claim.tokens[claim_at:]):
-                    return opened
-                at = end + 1
-                break
-        return at + (at < len(tokens) and tokens[at].norm == ",")
-
-    def _end(self, first: Cut) -> int:
-        """Where the evidence stops bearing on the claim, if what follows can only add to it."""
-        tokens, wanted = self.unit.tokens, _stems(self.claim.tokens[first.claim :])
-        found = {stem(tokens[at].norm): at for at in reversed(range(first.evidence, len(tokens)))}
-        last = max((found[each] for each in wanted if each in found), default=first.evidence)
-        last += 0 if wanted and wanted <= found.keys() else _REACH
-        ends = (edge for edge in self._edges if edge > last and tokens[edge - 1].polarity is Polarity.UP)
-        return next((edge for edge in ends if not _crossing(self.unit, edge)), len(tokens))
 
     def _repeated(self, start: Cut, limit: Cut) -> list[Cut]:
         """Cuts from `start` towards `limit`, forwards or back, while both sides have the same chunks."""
@@ -192,6 +168,18 @@ def _crossing(sentence: Sentence, cut: int) -> set[tuple[str, str]]:
     }
 
 
+def _is_narrowed(sentence: Sentence, end: int) -> bool:
+    """Whether the first words go on with no comma or bracket, as "Dogs" does in "Dogs with rabies bite"."""
+    tokens = sentence.tokens
+    return all(map(is_word, tokens[end - 1 : end + 1])) and any(
+        0 <= token.head < end and is_word(token) for token in tokens[end:]
+    )
+
+
+def _before_bracket(sentence: Sentence, end: int) -> int:
+    return end - (end > 1 and sentence.tokens[end - 1].norm in ("(", "["))
+
+
 def _scope(sentence: Sentence) -> list[Sentence]:
     restriction = extras_of(sentence.analyzer).restriction
     return [each.sentence for each in sentence.context if restriction(each.sentence)]
@@ -205,12 +193,10 @@ def _is_subject(token: Token) -> bool:
     return token.role.startswith("nsubj")
 
 
-def _is_titled(subject: str, title: str) -> bool:
-    """Whether a subject is the title in short or in full: "Samuel George Claflin" for "Sam Claflin"."""
-    mine, theirs = words(_bare(subject)), words(_bare(title))
-    if not mine or not theirs:
-        return False
-    return set(mine) <= set(words(title)) or (mine[-1] == theirs[-1] and mine[0].startswith(theirs[0]))
+def _is_in_full(subject: Sequence[str], title: str) -> bool:
+    """A page opens with the full form of its title: "Samuel George Claflin" for "Sam Claflin"."""
+    short = words(_NAMESAKE.sub("", title))
+    return len(subject) > len(short) > 1 and subject[-1] == short[-1] and subject[0].startswith(short[0])
 
 
 def _stems(tokens: Sequence[Token]) -> set[str]:
@@ -218,9 +204,9 @@ def _stems(tokens: Sequence[Token]) -> set[str]:
 
 
 def _bare(name: str) -> str:
-    return _ROUND_NAME.sub("", unescape_brackets(name))
+    return _ARTICLE.sub("", unescape_brackets(name))
 
 
 def _tidy(text: str) -> str:
     """FEVER's spaces round punctuation would cost a model tokens."""
-    return _LOOSE_SPACE.sub("", " ".join(unescape_brackets(text).split())).rstrip(" ,.;")
+    return _LOOSE_SPACE.sub("", " ".join(unescape_brackets(text).split())).strip(" ,;").rstrip(" .")

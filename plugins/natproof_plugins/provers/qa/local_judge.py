@@ -16,6 +16,8 @@ OPTIONS:
 - it is not possible to tell
 - no"""
 _ANSWERS = ("yes", "no", "it")
+# Flan-T5 is too sure, and says "no" where it cannot tell. Its probabilities are raised to these powers.
+_DOUBT_OF_YES, _DOUBT_OF_NO = 1.5, 4
 # A claim phrase hardly ever entails evidence with this many more words, so that is not asked.
 _MUCH_LONGER = 3
 _REASONS = {
@@ -49,12 +51,12 @@ class LocalJudge:
 
 
 def _relations(forward: Sequence[float], converse: float) -> list[Relation]:
-    yes, no, unsure = forward
+    yes, no, converse = forward[0] ** _DOUBT_OF_YES, forward[1] ** _DOUBT_OF_NO, converse**_DOUBT_OF_YES
     chances = {
         NatOp.EQUIVALENT: yes * converse,
         NatOp.SPECIFIC: yes * (1 - converse),
         NatOp.GENERAL: (1 - yes) * converse,
         NatOp.ALTERNATION: no * (1 - converse),
-        NatOp.INDEPENDENT: unsure * (1 - converse),
+        NatOp.INDEPENDENT: max(0.0, 1 - yes - no) * (1 - converse),
     }
     return [Relation(op, _REASONS[op], chance) for op, chance in chances.items()]

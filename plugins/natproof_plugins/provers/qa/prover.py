@@ -28,7 +28,7 @@ from natproof.toolkit import load_plugin
 from natproof_plugins.differences import consult
 from natproof_plugins.lexicon import same_text
 from natproof_plugins.provers.qa import judges
-from natproof_plugins.provers.qa.steps import Step, best_proof, projected
+from natproof_plugins.provers.qa.steps import Step, best_proof, holds, projected
 
 Phrases = tuple[str, str]
 
@@ -72,7 +72,7 @@ class QA:
         asked = {
             pair: _phrases(claim, pair)
             for pair in pairs
-            if pair not in settled and not any(_holds(pair, inner) for inner in bound)
+            if pair not in settled and not any(holds(pair, inner) for inner in bound)
         }
         answers = self._answers.setdefault(claim, {})
         usage = self._ask([each for each in dict.fromkeys(asked.values()) if each not in answers], answers)
@@ -113,14 +113,12 @@ def _phrases(claim: Sentence, pair: Pair) -> Phrases:
     return pair.phrases or (claim.span(pair.start, pair.end).text, pair.evidence.text)
 
 
-def _holds(outer: Pair, inner: Pair) -> bool:
-    return outer.unit is inner.unit and outer.start <= inner.start and inner.end <= outer.end
-
-
 def _settle(problem: Problem, pair: Pair) -> Step | None:
     """The step for a pair that needs no question: the same words, or a named source's certain answer."""
     span = problem.claim.span(pair.start, pair.end)
-    if same_text(*_phrases(problem.claim, pair)):
+    # A question has the words of its answer, but asserts nothing.
+    asks = "?" in pair.evidence.text and "?" not in span.text
+    if same_text(*_phrases(problem.claim, pair)) and not asks:
         reason = "same words" if same_text(span.text, pair.evidence.text) else "names the same thing"
         return Step(Mutation(span, pair.evidence, NatOp.EQUIVALENT, reason=reason))
     found = consult(problem, span, pair.evidence) if problem.sources.any_named else None

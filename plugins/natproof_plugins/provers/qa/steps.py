@@ -24,7 +24,8 @@ from natproof.toolkit import OPAQUE, TRANSPARENT
 from natproof_plugins.differences import is_word
 
 # The chance that a proof must have to decide a claim.
-_ENOUGH = {Verdict.SUPPORTS: 0.5, Verdict.REFUTES: 0.5}
+_ENOUGH = 0.5
+_DECIDED = (Verdict.SUPPORTS, Verdict.REFUTES)
 # Of two proofs that are about as likely, the one with the shorter steps tells more.
 _COST_OF_TOKEN = 0.01
 _UNALIGNED = math.log(1e-6)
@@ -62,18 +63,21 @@ def best_proof(claim: Sentence, chunks: Sequence[range], steps: Mapping[Pair, Se
     """Each evidence sentence is searched alone, since spans of two need not be about the same thing."""
     by_unit: dict[Sentence, list[Candidate[Step]]] = defaultdict(list)
     for pair, options in steps.items():
+        # "A cat" excludes "a dog", but "owns a cat" does not exclude "owns a dog".
+        if not all(_refutes(wider) for other, wider in steps.items() if other != pair and holds(other, pair)):
+            options = [step for step in options if step.mutation.op is not NatOp.ALTERNATION]
         by_unit[pair.unit] += _candidates(pair, options)
     deletions = list(_deletions(claim, chunks))
     searched = [best_routes(len(claim.tokens), [*each, *deletions]) for each in by_unit.values() or [[]]]
     decided = {
         verdict: max(found, key=lambda route: route.score)
-        for verdict in _ENOUGH
+        for verdict in _DECIDED
         if (found := [routes[verdict] for routes in searched if verdict in routes])
     }
     chances = {verdict: _chance(route.steps) for verdict, route in decided.items()}
-    support, refutation = (chances.get(verdict, 0.0) for verdict in _ENOUGH)
-    enough = [verdict for verdict in chances if chances[verdict] > _ENOUGH[verdict]]
-    if verdict := max(enough, key=lambda each: chances[each] - _ENOUGH[each], default=None):
+    support, refutation = (chances.get(verdict, 0.0) for verdict in _DECIDED)
+    enough = [verdict for verdict in chances if chances[verdict] > _ENOUGH]
+    if verdict := max(enough, key=lambda each: chances[each], default=None):
         route, confidence = decided[verdict], chances[verdict]
     else:
         route = searched[0][Verdict.NOT_ENOUGH_INFO]
@@ -83,6 +87,14 @@ def best_proof(claim: Sentence, chunks: Sequence[range], steps: Mapping[Pair, Se
     return Proof(
         [step.mutation for step in taken], confidence, support, facts=[s.fact for s in taken if s.fact]
     )
+
+
+def holds(outer: Pair, inner: Pair) -> bool:
+    return outer.unit is inner.unit and outer.start <= inner.start and inner.end <= outer.end
+
+
+def _refutes(options: Sequence[Step]) -> bool:
+    return sum(step.chance for step in options if State.S.after(step.mutation.op) is State.R) > _ENOUGH
 
 
 def _chance(steps: Iterable[Candidate[Step]]) -> float:
