@@ -73,7 +73,8 @@ def test_an_action_needs_a_call_that_succeeded(credulous, shape, name, result, s
         ("The refund is on its way.", 0),
         ("Your refund was declined.", 1),
         ("Nothing was refunded.", 1),
-        ("I've pulled up your order.", 1),
+        ("I've pulled up the order.", 1),
+        ("I found your order.", None),
     ],
 )
 def test_a_failed_call_rules_out_any_way_of_saying_that_it_worked(credulous, answer, score):
@@ -85,6 +86,20 @@ def test_of_two_calls_the_one_that_is_named_counts(credulous, order, score):
     first = openai("refund_order", '{"ok": true}', f"I've refunded order {order}.")
     second = json.loads(json.dumps(openai("refund_order", '{"ok": false}', "")[1:3]).replace("A1", "B2"))
     assert verified(credulous, [*first[:3], *second, first[3]]).score == score
+
+
+@pytest.mark.parametrize(
+    ("result", "outcome"),
+    [('{"ok": true}', " succeeded"), ('{"status": "pending"}', ""), ('{"error": "late"}', " failed")],
+)
+def test_a_prover_is_told_how_a_call_ended(credulous, result, outcome):
+    checked = verified(credulous, openai("refund_order", result, "Thanks!"))
+    assert checked.evidence[-1].title == f"refund order{outcome} › order: A1"
+
+
+def test_a_request_is_no_scope_for_the_deed(credulous):
+    checked = verified(credulous, openai("refund_order", "OK", "I've refunded it. It was $5."))
+    assert [len(finding.outcome.scope) for finding in checked.findings] == [0, 1]
 
 
 def test_only_the_system_prompt_is_evidence_of_what_is_so(engine):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from natproof import Engine, Mutation, NatOp, Proof
 from natproof.formats.verifications import check_verification
 
 MANUAL = r"""
@@ -231,10 +232,20 @@ def test_evidence_carries_what_governs_it(credulous, evidence, above):
         ("Open on Sunday?", "Yes. It is red.", "Yes."),
         ("I'm a member, right?", "Yes.", "You are a member."),
         ("What colour does it come in?", "Blue.", "It does come in blue."),
-        ("Refund A1", "I found your order.", "I found your order."),
+        ("Refund A1", "I found your parcel.", "I found your parcel."),
         (None, 'Here is the result:\n\n```json\n{"status": "open"}\n```', "Status: open"),
     ],
 )
 def test_a_reply_is_neither_dropped_nor_garbled(credulous, question, answer, read):
     credulous.verify(answer, "Anything.", question=question)
     assert credulous.prover.problems[0].claim.text == read
+
+
+@pytest.mark.parametrize(("op", "score"), [("=", 1), ("|", 0), ("#", None)])
+def test_a_real_command_fails_only_if_it_is_for_something_else(op, score):
+    class Fixed:
+        def prove(self, problem):
+            return Proof([Mutation(problem.claim.span(), problem.evidence[0].span(), NatOp(op))])
+
+    checked = Engine(Fixed()).verify("You can wipe it with this command:\n```\nkiln build\n```", MANUAL)
+    assert (checked.score, "kiln build" in [each.text for each in checked.skipped]) == (score, score is None)

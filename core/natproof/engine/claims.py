@@ -59,17 +59,13 @@ def claims_of(
 
 
 def instruction(code: Statement, beside: Sequence[Statement], text: str) -> Claim | None:
-    """What a lone line of code says with its lead-in: "To skip the cache, run: `kiln --no-cache`"."""
-    above = [each.sentence for each in code.unit.context if each.kind == "lead-in"]
-    alone = sum(each.unit.kind == CODE and each.unit.context == code.unit.context for each in beside) == 1
-    if code.unit.kind != CODE or not above or not alone:
+    """What a lone line of code says in its place: "To skip the cache, run: `kiln --no-cache`"."""
+    lines = [each for each in beside if each.unit.kind == CODE and each.unit.context == code.unit.context]
+    if lines != [code] or not code.scope:
         return None
-    if not (lead := extras_of(code.unit.analyzer).restriction(above[-1])):
-        return None
-    span = Span(*code.extent, text[slice(*code.extent)])
-    return Claim(
-        span, f"{lead}: `{code.unit.text.strip()}`", scope=tuple(s for s in code.scope if s.text != lead)
-    )
+    led = code.scope[-1].kind == "lead-in"
+    wording = f"{code.scope[-1].text}: " * led + f"`{code.unit.text.strip()}`"
+    return Claim(Span(*code.extent, text[slice(*code.extent)]), wording, scope=code.scope[: -led or None])
 
 
 def _worded(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from natproof.api.analysis import Analyzer, Sentence, extras_of
 from natproof.engine.verification import Claim
+from natproof.inputs.conversations import Call
 from natproof.inputs.records import AnswerRecord, ConversationRecord
 from natproof.logic.natop import NatOp
 from natproof.logic.proof import Mutation, Passage, Span
@@ -28,19 +29,25 @@ class Dialogue:
             self.question = self._extras.standalone(asked, self._talk.earlier)
 
     def limited(self, claim: Claim) -> Claim:
-        """The user's words show what the user said, not that it is so."""
+        """The user's words show what the user said, not that it is so. A request does not narrow a deed."""
+        if self._needed(claim.span):
+            claim = claim._replace(scope=tuple(each for each in claim.scope if each.kind != "question"))
         return claim if self._extras.reports_user(claim.wording) else claim._replace(hidden=self._users)
 
     def undone(self, span: Span) -> list[Mutation]:
         """The objection to words such as "I've refunded it", if no call that could have done so succeeded."""
-        calls = self._talk.calls if self._talk else ()
-        needed = self._extras.calls_needed(span.text, [call.name for call in calls]) if self._talk else None
-        if needed is None:
+        if (needed := self._needed(span)) is None:
             return []
         # Of two refunds, the one meant is the one whose order is named.
-        shared = {at: len({*words(calls[at].arguments)} & {*words(span.text)}) for at in needed}
-        meant = [calls[at] for at in needed if shared[at] == max(shared.values())]
+        shared = {call: len({*words(call.arguments)} & {*words(span.text)}) for call in needed}
+        meant = [call for call in needed if shared[call] == max(shared.values())]
         if any(call.succeeded for call in meant):
             return []
         reason = f"the call to “{meant[-1].name}” did not succeed" if meant else "no tool was called to do it"
         return [Mutation(span, None, NatOp.INDEPENDENT, "engine", reason)]
+
+    def _needed(self, span: Span) -> list[Call] | None:
+        """The calls that could have done what these words say was done; `None` if they say no such thing."""
+        calls = self._talk.calls if self._talk else ()
+        found = self._extras.calls_needed(span.text, [call.name for call in calls]) if self._talk else None
+        return None if found is None else [calls[at] for at in found]

@@ -152,7 +152,7 @@ class Engine:
         text, passages = record.answer, record.contexts
         if citations and not passages:
             raise InputError("citations name passages by their number, so the evidence must be given")
-        claims, findings, skipped = list[Claim](), list[Finding](), list[Skipped]()
+        claims, findings, skipped = list[Claim](), list[Finding](), dict[Span, Skipped]()
         with self._lock:
             dialogue = Dialogue(record, self.analyzer)
             stated, aside = claims_of(text, self.analyzer, dialogue.question)
@@ -165,22 +165,28 @@ class Engine:
                 span = Span(*statement.extent, text[slice(*statement.extent)])
                 found = self.with_evidence(Row(None, span.text, dialogue.evidence)).evidence
                 raised = [*dialogue.undone(span), *objections(statement, text, self._documents.open(found))]
-                told = instruction(statement, aside[max(0, at - 1) : at + 2], text)
                 if raised:
                     shown = passages if found == dialogue.evidence else found
                     findings.append(objected(span, raised, shown, self.prover_name))
-                elif told and any(span.text in each.text for each in found):
+                    continue
+                skipped[span] = Skipped(span.start, span.end, span.text, statement.skipped)
+                told = instruction(statement, aside[max(0, at - 1) : at + 2], text)
+                if told and any(span.text in each.text for each in found):
                     claims.append(dialogue.limited(told))
-                else:
-                    skipped.append(Skipped(span.start, span.end, span.text, statement.skipped))
         claims.sort(key=lambda claim: claim.span.start)
         total, report = len(findings) + len(claims), progress or (lambda *_: None)
         report("verifying", len(findings), total)
-        for finding in findings_of(claims, passages, self.prove_many, citations=citations):
-            findings.append(finding)
-            report("verifying", len(findings), total)
+        proved = findings_of(claims, passages, self.prove_many, citations=citations)
+        for done, finding in enumerate(proved, len(findings) + 1):
+            # A line of code that is the evidence's own is at fault only if it is for something else.
+            if finding.claim.span not in skipped or finding.status != "unsupported" or finding.citation_fault:
+                findings.append(finding)
+                skipped.pop(finding.claim.span, None)
+            report("verifying", done, total)
         findings.sort(key=lambda finding: finding.claim.span.start)
-        return Verification(text, passages, tuple(findings), tuple(skipped), dialogue.question, record.id)
+        return Verification(
+            text, passages, tuple(findings), (*skipped.values(),), dialogue.question, record.id
+        )
 
     def verify_many(
         self, records: Iterable[Any], *, citations: bool = False

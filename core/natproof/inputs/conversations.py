@@ -24,6 +24,10 @@ _FAILED = re.compile(
     r"|traceback|timeout|unable|could ?n|can ?not|invalid|forbidden|unauthori[sz]ed|[45]\d\d$)",
     re.I,
 )
+_DOUBT = re.compile(
+    r"(?i)\b(?:false|no\b|not\b|none|null|only|pending|queued|await|requir|need|already)|n't|\[\]"
+)
+_RECEIPT = re.compile(r"(?s)\{.{0,200}\}|.{0,30}")
 _WRAPPERS = ("body", "result", "response")
 
 
@@ -148,7 +152,10 @@ class _Reader:
         marked = part.get("is_error") is True or part.get("status") == "error"
         failed = marked or any(_tells_failure(text, call.name) for text in texts)
         self.talk.calls[at] = call._replace(succeeded=not failed)
-        title = " › ".join(filter(None, [call.name + " failed" * failed, call.arguments]))
+        # A bare `{"ok": true}` says what was done only with the call's name, and that it went through.
+        clear = all(_RECEIPT.fullmatch(text.strip()) and not _DOUBT.search(text) for text in texts)
+        outcome = " failed" if failed else " succeeded" * clear
+        title = " › ".join(filter(None, [call.name + outcome, call.arguments]))
         for text in texts:
             self.add(text, f"message {number}, the result of {call.name}", title)
 
