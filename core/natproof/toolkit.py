@@ -17,7 +17,7 @@ from natproof.evidence.draft import ABOVE, LEFT, Draft, FilePlace, cell_text
 from natproof.evidence.units import TITLE_STEP, units_of
 from natproof.evidence.web import from_html
 from natproof.files.drafts import draft_folder
-from natproof.files.heads import is_amount, is_head, side_by_side
+from natproof.files.heads import count_heads, is_amount, is_head, side_by_side
 from natproof.files.objects import Item, objects, opening, read_objects
 from natproof.files.output import json_line, replacing
 from natproof.files.tables import Cells, column_name, read_cells, read_table, records
@@ -115,6 +115,7 @@ __all__ = [
     "column_name",
     "consistent",
     "console",
+    "count_heads",
     "date_value",
     "documents_in",
     "draft_folder",

@@ -490,6 +490,21 @@ def test_a_tables_head_and_its_neighbours_are_told_from_its_rows(table, unit):
     assert unit in read("a.csv", table)
 
 
+@pytest.mark.parametrize(
+    ("rows", "unit"),
+    [
+        ("<tr><td>Lamp<td>Oslo<td>40<tr><td>Desk<td>Lima<td>90", "Lamp / 40"),
+        ("<tr><td>Item<td>Town<td>Price<tr><td>Desk<td>Lima<td>90", "Desk / Price / 90"),
+        (
+            "<tr><td>Room<td colspan=2>Rate<tr><td><td>May<td>June<tr><td>Loft<td>9<td>5",
+            "Loft / Rate June / 5",
+        ),
+    ],
+)
+def test_a_pages_table_that_marks_no_head_is_judged_as_a_sheet_is(rows, unit):
+    assert unit in read("a.html", f"<table>{rows}</table>")
+
+
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_delimited_text_reads_in_place_as_its_file_does(ending):
     table = (

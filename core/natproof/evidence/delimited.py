@@ -6,12 +6,11 @@ import re
 from collections.abc import Iterator
 
 from natproof.evidence.blocks import JOIN, Block, Edit, Extent
-from natproof.files.heads import is_head
+from natproof.files.heads import count_heads
 from natproof.files.tables import split_rows
 from natproof.files.text import Line
 
 _LONGEST_FIELD = 60
-_SAMPLE = 20
 # In prose a comma or a semicolon has a space after it, or stands inside a number.
 _BARE = re.compile(r"(?<!\d)[,;]\S|[,;][^\s\d]|;\d")
 _LINE = re.compile(r"[^\n]+")
@@ -64,8 +63,8 @@ def read_aligned(text: str, start: int, end: int) -> Block | None:
 
 
 def _block(text: str, start: int, end: int, rows: list[list[Extent]]) -> Block:
-    first, *others = ([text[left:right] for left, right in row] for row in rows[:_SAMPLE])
-    return Block("table", start, end, rows=rows, head_rows=int(is_head(first, others)))
+    heads = count_heads([text[left:right] for left, right in row] for row in rows)
+    return Block("table", start, end, rows=rows, head_rows=heads)
 
 
 def _table(text: str, start: int, end: int, separator: str) -> list[list[Extent]] | None:

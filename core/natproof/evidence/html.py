@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from html import unescape
 from html.parser import HTMLParser
 from typing import NamedTuple
 
 from natproof.evidence.blocks import JOIN, Block, Edit, Extent, raised
+from natproof.files.heads import count_heads
 
 Attributes = dict[str, str | None]
 
@@ -227,6 +228,9 @@ class _Reader(HTMLParser):
         line, column = self.getpos()
         return self._line_starts[line - 1] + column
 
+    def _written(self, cell: Extent) -> str:
+        return unescape(self._source[cell.start - self._offset : cell.end - self._offset])
+
     def _boundary(self, tag: str) -> None:
         self._joins = self._joins and tag in _INLINE_TAGS
         self._breaks = self._breaks or tag == "br" or tag in _BLOCK_TAGS
@@ -241,7 +245,9 @@ class _Reader(HTMLParser):
             self._hidden_from = None
         if tag == "table":
             table = self._tables.pop()
-            (self._tables[-1].blocks if self._tables else self.blocks).extend(_blocks_of(table))
+            (self._tables[-1].blocks if self._tables else self.blocks).extend(
+                _blocks_of(table, self._written)
+            )
         elif tag in ("td", "th") and self._tables:
             self._tables[-1].cell = None
         return tag
@@ -315,7 +321,7 @@ def _span(given: str | None) -> int:
     return min(max(int(given[:4]), 1), _WIDEST_SPAN) if given and given.isdecimal() else 1
 
 
-def _blocks_of(table: _Table) -> list[Block]:
+def _blocks_of(table: _Table, written: Callable[[Extent], str]) -> list[Block]:
     rows = [row for row in table.rows if row]
     if table.is_layout or not table.blocks or len(rows) < 2:
         return table.blocks
@@ -335,5 +341,5 @@ def _blocks_of(table: _Table) -> list[Block]:
         grid.append([placed.get(at, Extent(start, start)) for at in range(max(placed) + 1)])
     head_rows = next((at for at, row in enumerate(rows) if not all(c.heads or not c.extent for c in row)), 1)
     if not head_rows and not (rows[0][0].heads and len(grid[0]) == 2):
-        head_rows = 1
+        head_rows = count_heads(list(map(written, row)) for row in grid)
     return [Block("table", start, end, rows=grid, head_rows=head_rows)]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise, zip_longest
+from collections.abc import Iterable, Sequence
+from itertools import islice, pairwise, zip_longest
 
 _AMOUNT = re.compile(r"(?!(?:19|20)\d\d\b)[-−+(]?[$€£¥]?\s?\d[\d.,\s]*+\S{0,7}")
 _FIGURE = re.compile(r"[-−+(]?([$€£¥]?\s?\d.*?)\)?", re.DOTALL)
@@ -20,6 +20,18 @@ _CAPITALISED, _LOWER_CASE = "A", "a"
 def is_amount(cell: str) -> bool:
     """A figure, which no column's head is. A year may well be one."""
     return _AMOUNT.fullmatch(cell.strip()) is not None
+
+
+def count_heads(rows: Iterable[Sequence[str]]) -> int:
+    """How many of a table's first rows name its columns: two, where "2024" stands over "Q1" and "Q2"."""
+    first, *others = islice(rows, _SAMPLE + 1)
+    if len(others) > 1:
+        # A merged cell is empty or the same after its first column.
+        cells = [cell.strip() for cell, _ in zip_longest(first, others[0], fillvalue="")]
+        is_merged = any(left and right in ("", left) for left, right in pairwise(cells))
+        if is_merged and [any(map(is_amount, row[1:])) for row in others[:2]] == [False, True]:
+            return 2
+    return int(is_head(first, others))
 
 
 def is_head(row: Sequence[str], others: Sequence[Sequence[str]] = (), *, unsure: bool = True) -> bool:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
 
-from natproof.toolkit import ABOVE, LEFT, Draft, FilePlace, is_amount, is_head, side_by_side
+from natproof.toolkit import ABOVE, LEFT, Draft, FilePlace, count_heads, is_amount, is_head, side_by_side
 
 _FIGURE = re.compile(r"[-−+(]?[$€£¥]?\s?\d")
 _LONGEST_TITLE = 80
-_SAMPLE = 20
 _BLANK = " -–—"
 
 
@@ -80,21 +79,17 @@ def _table_end(rows: Sequence[GridRow], wide: Sequence[bool], first: int) -> int
 
 
 def _opens_table(row: GridRow, head: GridRow, above: GridRow) -> bool:
-    if _has_amounts(row):
+    if any(map(is_amount, row.cells[1:])):
         return False
     return row.filled[0] == head.filled[0] or is_head(row.cells, [above.cells], unsure=False)
 
 
-def _has_amounts(row: GridRow) -> bool:
-    return any(map(is_amount, row.cells[1:]))
-
-
 def _write_table(draft: Draft, rows: Sequence[GridRow]) -> None:
     head, body = list(rows[0].cells), [_across(row) for row in rows[1:]]
-    is_stacked = len(body) > 1 and _is_stacked(*rows[:3])
-    if not is_stacked and not is_head(head, [row.cells for row in body[:_SAMPLE]]):
+    heads = count_heads(row.cells for row in (rows[0], *body))
+    if not heads:
         head, body = [], list(rows)
-    if is_stacked:
+    if heads == 2:
         pairs, over, head = zip_longest(head, body[0].cells, fillvalue=""), "", []
         for upper, lower in pairs:
             over = upper.strip() or over
@@ -110,13 +105,6 @@ def _across(row: GridRow) -> GridRow:
     """A cell that is merged across the whole table heads the rows below it."""
     is_across = len(row.cells) > 2 and len(row.filled) == 1 and all(row.cells)
     return row._replace(cells=[row.cells[0], *[LEFT] * (len(row.cells) - 1)]) if is_across else row
-
-
-def _is_stacked(upper: GridRow, lower: GridRow, first: GridRow) -> bool:
-    """Whether "2024" stands over "Q1" and "Q2": a merged cell is empty or the same after its first column."""
-    cells = [cell.strip() for cell, _ in zip_longest(upper.cells, lower.cells, fillvalue="")]
-    merged = any(left and right in ("", left) for left, right in pairwise(cells))
-    return merged and not _has_amounts(lower) and _has_amounts(first)
 
 
 def _gives_units(row: GridRow, below: GridRow) -> bool:
