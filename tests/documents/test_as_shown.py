@@ -100,6 +100,23 @@ def test_a_setting_that_is_commented_out_does_not_count_in_any_text(text, counts
     assert ("90" in str(described(Passage(text)))) == counts
 
 
+@pytest.mark.parametrize(
+    ("written", "same", "others"),
+    [
+        ("10⁶", "1,000,000", ["10", "106", "10⁷"]),
+        ("10⁻³", "0.001", ["10", "0.5", "1"]),
+        ("2.5 × 10³", "2,500", ["2.5", "1,000"]),
+        ("2⁸", "2⁸", ["2", "28"]),
+        ("hot", "hot", ["0.5"]),
+    ],
+)
+def test_a_power_is_one_number(engine, written, same, others):
+    verdicts = {
+        n: engine.prove(f"It holds {n} cups.", f"It holds {written} cups.").verdict for n in (same, *others)
+    }
+    assert [n for n in verdicts if verdicts[n] == "SUPPORTS"] == [same]
+
+
 @pytest.mark.parametrize("written", ["1 1/2", "1½", "1 1⁄2"])
 def test_a_mixed_fraction_is_one_number(engine, written):
     claims = {n: f"The dose is {n} tablets." for n in ("1.5", "1/2", "1", "11/2")}

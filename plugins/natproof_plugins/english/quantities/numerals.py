@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from fractions import Fraction
+from itertools import count
 from typing import NamedTuple
 
 from natproof_plugins.english.quantities.vocabulary import CARDINALS, ORDINALS, SCALES, TABLES, UNITS, Tokens
@@ -12,6 +13,7 @@ from natproof_plugins.english.quantities.vocabulary import CARDINALS, ORDINALS, 
 # Groups of three, or the Indian groups of two. "1,5" and "1.500.000" are not English, and are not guessed.
 _DIGITS = re.compile(r"(\d+|\d{1,3}(\D(?<!\.)\d{3})+|\d{1,2}(,\d\d)+,\d{3})(\.(?P<decimals>\d+))?")
 _FRACTION = re.compile(r"([1-9]\d?)[/⁄]([2-58]|16|32|64)")
+_POWER = re.compile(r"(?P<times> ?[×x] ?10)?(?P<exponent>⁻?[⁰¹²³⁴-⁹]++|\^[-−]?\d++(?!\.\d))")
 _MOST_DIGITS = 40
 _ORDINAL_ENDINGS = TABLES["ordinal_endings"].split()
 _FIRST_WORDS = frozenset([*CARDINALS, *ORDINALS, "a", "half"])
@@ -66,9 +68,25 @@ def _digits(tokens: Tokens, at: int) -> Numeral | None:
     numeral = Numeral(value, at + 1, Fraction(1, 10 ** len(match["decimals"] or "")))
     if not match["decimals"] and (part := _fraction(tokens, at + 1)):
         numeral = part._replace(value=value + part.value)
+    elif power := _POWER.match(tokens.text, tokens.matches[at].end()):
+        numeral = _power(tokens, numeral, power)
     while (scale := SCALES.get(tokens[word := tokens.skip(numeral.end, "-")], 0)) > numeral.scale:
         numeral = numeral.times(scale, word + 1)
     return numeral
+
+
+def _power(tokens: Tokens, first: Numeral, power: re.Match[str]) -> Numeral:
+    """ "10⁶" or "2.5 × 10⁻³". After another number, a raised one is as likely to mark a footnote."""
+    end = next(at for at in count(first.end) if not tokens[at] or tokens.matches[at].start() >= power.end())
+    exponent = unicodedata.normalize("NFKC", power["exponent"]).replace("−", "-").lstrip("^")
+    if len(exponent) > 3 or not (power["times"] or first.value == 10):
+        raise AmbiguousError(end)
+    size = Fraction(10) ** int(exponent)
+    return (
+        Numeral(first.value * size, end, first.step * size)
+        if power["times"]
+        else Numeral(size, end, size / 100)
+    )
 
 
 def _fraction(tokens: Tokens, at: int) -> Numeral | None:

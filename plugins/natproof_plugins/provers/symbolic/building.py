@@ -233,7 +233,9 @@ class _Builder:
 
     def _determines(self, segment: Segment) -> bool:
         if segment.quantity and segment.quantity.kind == "number":
-            return segment.role in ("det", "nummod", "advmod") and not segment.below
+            # The parser takes "1½" and "10⁻³" for names.
+            is_number = segment.role in ("det", "nummod", "advmod") or not segment.words.isascii()
+            return is_number and not segment.below
         if segment.words == "zero":
             return segment.top in self._triggers
         return segment.words in QUANTIFIERS or (
@@ -259,6 +261,8 @@ class _Builder:
             (low, above), (high, below) = measure.rounding_interval if measure.bounded else measure.core
             low = 0 if low == -inf else floor(low) + 1 if above > 0 else ceil(low)
             high = high if high == inf else ceil(high) - 1 if below < 0 else floor(high)
+            if low > high:  # A fraction is not rounded up: "cups" does not say "0.5 cups".
+                low = high = measure.core.low[0]
             plain = not measure.bounded and not any(first.start <= at < first.end for at in self._triggers)
             return Quantifier("count", phrase, low, high, plain and "exactly" not in first.words, definite)
         return Quantifier(word, phrase, presupposes=definite)
