@@ -63,9 +63,9 @@ def test_a_reason_names_what_projected_it(symbolic):
 
 
 def test_a_projection_of_two_edits_is_said_once(symbolic):
-    step = symbolic.prove("No dog was fed.", ["Two poodles were fed."]).steps[1]
+    step = symbolic.prove("No dog was fed.", ["Two poodles were fed."]).steps[0]
     assert step.reason == (
-        "poodle is a kind of dog; the evidence adds “Two”; "
+        "poodle is a kind of dog; the claim adds “No”; the evidence adds “Two”; "
         "but under “no”, the claim says more than the evidence"
     )
 

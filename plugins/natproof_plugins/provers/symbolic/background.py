@@ -64,10 +64,7 @@ def _places_of(node: Node) -> Iterator[Node]:
 def under_heading(phrase: Node, host: Node) -> Edit | None:
     """A heading says where, when or of what a sentence holds, unless the sentence says that itself."""
     sentence = host.sentence
-    qualifies = phrase.label == "aside" and host.alias is not None  # "Red Dust (film)".
-    if not (qualifies or phrase.label in word_list("context_links")) or any(
-        each.operators for each in phrase.walk()
-    ):
+    if phrase.label not in word_list("context_links") or any(each.operators for each in phrase.walk()):
         return None
     if phrase.label != "mod" and any(
         child.label in word_list("context_links") - {"mod"} for child in host.children

@@ -154,6 +154,10 @@ class _Builder:
                 node.children.append(self.phrase(each, over, tense))
         if link := " ".join(word for word in links if word != "that"):
             infinitive = link == "to" and node.kind == "clause"
+            if node.kind == "clause" and head.role in ("conj", "root") and not infinitive:
+                # No parent will compare this label, so it must be paired as a word.
+                marks = (each for each in below if each.role in ("case", "mark"))
+                node.children += (replace(self._word(each.top), label="word") for each in marks)
             node.label = (
                 node.label if infinitive and node.label != "adjunct" else _PREPOSITIONS.get(link, link)
             )
@@ -293,8 +297,9 @@ class _Builder:
     def _listed(self, first: Node, others: list[Node], heads: list[Segment], *, shares_subject: bool) -> Node:
         if not others:
             return first
-        lifted = {each.word.key for each in self._shared(first.operators, heads)}
-        whole = as_list(first, shares_subject=shares_subject, lifted=lifted)
+        whole = as_list(first, shares_subject=shares_subject, lifted=self._shared(first.operators, heads))
+        if (topic := whole.child("topic")) and not topic.refers:
+            _lift_condition(others[-1], whole)
         bare = whole.members[0]
         if shares_subject and bare.passive and others[-1].passive and len(bare.children) == 1:
             # "Written and directed by Ana".
@@ -352,3 +357,11 @@ class _Builder:
 
 def _uncoordinated(conjunct: Segment) -> Segment:
     return replace(conjunct, below=[each for each in conjunct.below if each.role != "cc"])
+
+
+def _lift_condition(last: Node, whole: Node) -> None:
+    """In "no dog barks and bites unless it is hungry", the condition is over the whole."""
+    whole.operators += (each for each in last.operators if each.kind == "consequence")
+    whole.children += (each for each in last.children if each.is_condition)
+    last.operators = [each for each in last.operators if each not in whole.operators]
+    last.children = [each for each in last.children if not each.is_condition]

@@ -112,11 +112,17 @@ class Comparison:
     def _lists(self, evidence: Node, claim: Node) -> Fit:
         if not evidence.kind == claim.kind == "clause":
             counted = any(node.members and node.quantifier for node in (evidence, claim))
+            links = [
+                {each.label for each in node.members} - {node.label, "subj", "obj"}
+                for node in (evidence, claim)
+            ]
             inner = self._coordinated(evidence, claim, self.compare if counted else self.phrases)
+            inner = inner if links[0] == links[1] else Fit(NOTHING, inner.doubted().edits)
             return self._whole(_bare(evidence), _bare(claim), inner)
         lists = [each for each in (evidence, claim) if each.members]
         shares = all(each.child("topic") for each in lists)
-        lifted = {each.word.key for node in lists for each in node.operators if each.kind == "modal"}
+        modals = {each.word.key for node in lists for each in node.operators if each.kind == "modal"}
+        lifted = [each for each in (*evidence.operators, *claim.operators) if each.word.key in modals]
         evidence, claim = (
             each
             if each.members and bool(each.child("topic")) == shares
@@ -241,14 +247,14 @@ class Comparison:
             layers.append(self._layer(given, wanted, evidence, claim))
             return None
         fit = self._argument(given, wanted, SAME) if argument else self.phrases(given, wanted)
-        fit = _governed(fit, given, wanted)
+        fit = self._exclusive(_governed(fit, given, wanted), given, wanted, NOTHING)
         if wanted.kind == "amount" and self.compare(given, wanted).holds == APART:
             return Fit(APART, fit.edits)
         # A cat is no dog, but a cat owner may be a dog owner.
         excludes = (
             wanted.kind == "quality" or wanted.label == "relative" or (denied and claim.kind == "clause")
         )
-        if governed and claim.kind == "clause" and wanted.kind == "quality":
+        if claim.kind == "clause" and wanted.kind == "quality" and (given.operators or wanted.operators):
             excludes = False  # "Not long ago" denies nothing of the verb.
         return fit if excludes else Fit(fit.holds & SAME, fit.edits)
 
@@ -482,9 +488,10 @@ def _position(argument: Node, clause: Node) -> float:
 
 def _stands_outside(child: Node, clause: Node) -> bool:
     """A condition or a reason is outside the negation and the quantifiers of its main clause."""
-    if child not in clause.children or not child.kind == clause.kind == "clause":
+    if child not in clause.children or clause.kind != "clause":
         return False
-    return any(each not in child.token.governors for each in clause.token.governors)
+    beyond = any(each not in child.token.governors for each in clause.token.governors)
+    return child.is_condition or (child.kind == "clause" and beyond)
 
 
 def _outer(node: Node) -> list[Operator]:

@@ -48,7 +48,8 @@ def _narrows(phrase: Node, host: Node, other: Node, sources: Sources) -> bool:
             label == "subj" and other.passive and bool(upward)
         )
     if phrase.kind == "amount" and label in ("mod", "adjunct"):
-        return host.kind == "clause" or (host.kind == "noun" and phrase.start < host.start)
+        bounded = any(each.kind == "limit" for each in phrase.operators)
+        return host.kind == "clause" or (host.kind == "noun" and (phrase.start < host.start or bounded))
     if host.kind == "name" and label in ("of", "mod"):
         return phrase.kind == "quality" or phrase.token.role == "nmod:poss"
     if phrase is compound(host) and is_fixed_term(host, sources):

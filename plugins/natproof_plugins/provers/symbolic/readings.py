@@ -60,6 +60,13 @@ def attached_like(model: Parse, tokens: Parse) -> list[Token] | None:
     twins = {b + at: a + at for a, b, size in diff.get_matching_blocks() for at in range(size)}
     lemmas = [token.lemma for token in model]
     twins = {at: lemmas.index(t.lemma) for at, t in enumerate(tokens) if lemmas.count(t.lemma) == 1} | twins
+    # "In Austria" answers to "in Kufstein".
+    marked = {
+        tokens[at].head: model[twin].head
+        for at, twin in twins.items()
+        if tokens[at].role == model[twin].role == "case"
+    }
+    twins = {at: twin for at, twin in marked.items() if twin not in twins.values()} | twins
     places = {twin: at for at, twin in twins.items()}
     found = list(tokens)
     for at, twin in sorted(twins.items()):

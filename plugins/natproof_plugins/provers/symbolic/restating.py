@@ -93,7 +93,10 @@ def _existential(clause: Node) -> Node:
     whole = verb.with_child(verb.subject, _without(noun, verb))
     whole.children += (_without(child, verb) for child in others if child is not verb)
     # Whatever denies that there is such a thing has the widest scope.
-    whole.operators = [*(each._replace(position=OUTERMOST) for each in clause.operators), *verb.operators]
+    whole.operators = [
+        *(each._replace(position=min(each.position, OUTERMOST + 0.25)) for each in clause.operators),
+        *verb.operators,
+    ]
     whole.label, whole.marks, whole.tense = (
         clause.label,
         clause.marks + verb.marks,
@@ -124,9 +127,19 @@ def _generic_subject(clause: Node) -> Node:
     """ "Black swans are rare" is about a kind, and does not say that swans are rare."""
     subject = clause.subject
     for noun in (subject, *subject.members) if subject and clause.in_rule and not clause.aspect else ():
-        if noun.quantifier and noun.quantifier.word == "bare":
+        if noun.quantifier and noun.quantifier.word == "bare" and not _is_measured(noun):
             noun.quantifier = Quantifier("generic")
     return clause
+
+
+def _is_measured(noun: Node) -> bool:
+    """ "Losses of over $5 million are expected" reports some losses. A figure in a rule has a governor."""
+    figures = [
+        each
+        for each in noun.walk()
+        if each.kind == "amount" or (each.quantifier and each.quantifier.word == "count")
+    ]
+    return any(each.start > noun.start and not each.token.governors for each in figures)
 
 
 def _focus(clause: Node) -> Node:
@@ -153,7 +166,9 @@ def _adverbs_outside(clause: Node) -> Node:
     """ "Wholly not" is not "not wholly"."""
     denial = max((each.word.start for each in clause.operators if each.word.key == "not"), default=-1)
     for child in clause.children:
-        if (
+        if child.key in word_list("comment_adverbs") and child.start < (clause.subject or child).start:
+            child.label = "aside"
+        elif (
             child.kind == "quality"
             and child.start < denial
             and child.key not in word_list("sentence_adverbs")

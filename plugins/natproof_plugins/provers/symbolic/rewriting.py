@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from natproof import NatOp, Problem, Sentence, State
 from natproof_plugins.lexicon import word_list
@@ -24,6 +25,8 @@ from natproof_plugins.provers.terms import known_terms, related_terms
 
 # Beyond these, a parse is seldom right, and the time would grow with the square of the length.
 _MOST_TOKENS, _MOST_DEPTH, _MOST_STATEMENTS = 120, 24, 40
+# It changes no verdict and gives no step, but keeps a derivation from being sound.
+_UNSURE = Edit(None, None, NatOp.EQUIVALENT, "", Ground.UNKNOWN)
 
 
 def rewritten(problem: Problem) -> Iterator[Derivation]:
@@ -123,7 +126,9 @@ def _checked(fit: Fit, statement: Statement, claim: Node) -> Fit:
         e.claim and e not in figures and e.op not in REFUTING for e in changed
     ):
         fit = Fit(NOTHING, edits)  # "£4 million in 2021" is no rival of "£5 million".
-    if any(edit.ground is Ground.UNKNOWN for edit in changed):
+    related = {(e.claim.key, e.evidence.key) for e in edits if e.fact and e.claim and e.evidence}
+    exchanged = any(ours != theirs and (theirs, ours) in related for ours, theirs in related)
+    if exchanged or any(edit.ground is Ground.UNKNOWN for edit in changed):
         fit = Fit(NOTHING, edits)
     if (label := withholding_label(clause.sentence)) and not label.terms <= claim.sentence.terms:
         reason = f"the evidence has this under “{label.text.rstrip(':')}”, and does not state it"
@@ -137,21 +142,50 @@ def _checked(fit: Fit, statement: Statement, claim: Node) -> Fit:
     if misread or (fit.holds & WITHIN and _is_against_polarity(changed, clause.sentence, claim.sentence)):
         reason = "the scope of a word here is not clear"
         return Fit(NOTHING, (*edits, Edit(claim, None, NatOp.INDEPENDENT, reason, Ground.UNKNOWN)))
+    return fit if _is_plain(fit, statement, claim) else fit.with_edits([_UNSURE])
+
+
+def _is_plain(fit: Fit, statement: Statement, claim: Node) -> bool:
+    """Whether the edits are all that there is to know, however the sentences are parsed."""
+    clause = statement.clause
+    changed = [edit for edit in fit.edits if edit.op is not NatOp.EQUIVALENT and not edit.aside]
+    pairs = sorted((e.claim.start, e.evidence.start) for e in fit.edits if e.claim and e.evidence)
+    reordered = clause.passive == claim.passive and any(a[1] > b[1] for a, b in pairwise(pairs))
     # A figure may be one of a part alone: "Sales in Europe were £5 million".
     partial = claim.sentence.quantities and not clause.in_scene and any(not edit.claim for edit in changed)
-    # Words that the claim seems to add, and the evidence has, may be there under another parse.
-    unsaid = {
-        node.key
-        for edit in changed
-        if edit.claim and not edit.evidence and edit.op is NatOp.GENERAL
-        for node in edit.claim.walk()
+    if not statement.sure or reordered or partial:
+        return False
+    if statement.whole and _links(clause, (e.evidence for e in fit.edits if not e.claim)) != _links(
+        claim, (e.claim for e in fit.edits if not e.evidence)
+    ):
+        return False
+    if state_of(fit) is not State.N:
+        return True
+    # Words that the claim seems to add may be in the evidence, in another place.
+    added = (e.claim for e in changed if e.claim and not e.evidence and e.op is NatOp.GENERAL)
+    unsaid = {node.key for phrase in added for node in phrase.walk()} - {GAP, "be"}
+    known = {node.key for node in clause.walk()} | word_list("sentence_adverbs")
+    return statement.whole and unsaid.isdisjoint(known)
+
+
+def _links(tree: Node, omitted: Iterable[Node | None]) -> list[str]:
+    """The small words outside the omitted phrases. Read from the tokens, in case a tree has lost one."""
+    gone = {at for phrase in omitted if phrase for at in range(*phrase.extent)}
+    inside = {
+        at for node in tree.walk() if node.kind in ("amount", "date") for at in range(node.start, node.end)
     }
-    moved = state_of(fit) is State.N and any(node.key in unsaid - {GAP, "be"} for node in clause.walk())
-    return fit if statement.sure and not partial and not moved else fit.doubted()
+    inside |= {
+        at
+        for node in tree.walk()
+        if node.quantifier and (each := node.quantifier.phrase)
+        for at in range(each.start, each.end)
+    }
+    kept = (token.norm for at, token in enumerate(tree.sentence.tokens) if at not in gone | inside)
+    return sorted(word for word in kept if word in word_list("weighty_links"))
 
 
 def _is_misread(tree: Node) -> bool:
-    """Whether the parse has lost the main verb, or has put a word such as "only" where it governs nothing."""
+    """Whether the parse has lost a verb or a conjunct, or has put "only" where it governs nothing."""
     nodes = list(tree.walk())
     if tree.kind != "clause" and any(node.tense for node in nodes):
         return True
@@ -161,6 +195,13 @@ def _is_misread(tree: Node) -> bool:
         and tree.quantifier.word != "several"
         and not _is_article(tree.quantifier)
     ):
+        return True
+    if any(
+        node.kind == "word" and node.key in ("and", "or", "unless") and node.label == "word" for node in nodes
+    ):
+        return True
+    sharing = (member for node in nodes if node.child("topic") for member in node.members)
+    if any(each.subject and each.subject.key != GAP for member in sharing for each in member.members):
         return True
     triggers = {each.word.start for node in nodes for each in node.operators}
     idle = (
@@ -213,6 +254,8 @@ def _is_sound(fit: Fit) -> bool:
         return False
     if any(edit.claim and edit.ground is not Ground.SOUND for edit in changed):
         return False
+    if all(node.token.projection(e.op) in SUPPORTING for e in changed if (node := e.claim or e.evidence)):
+        return False  # By the analyser's polarity it does follow.
     if any(edit.op is NatOp.SPECIFIC and edit.host and edit.host.refers for edit in changed):
         return False  # "The area" may well be "your area".
     return bool(changed) and (all(edit.claim for edit in changed) or all(edit.evidence for edit in changed))

@@ -70,7 +70,7 @@ def _listed(tokens: Sequence[Token], whole: Collection[Name]) -> Iterator[Segmen
     for start in (at for at, word in enumerate(words) if word and word[0] in openers):
         for end in range(min(len(tokens), start + _LONGEST_NAME), start + 1, -1):
             if words[end - 1] and sum(words[start:end], ()) in whole:
-                named = tokens[end - 1].text[0].isupper() or (start and tokens[start].text[0].isupper())
+                named = any(token.text[0].isupper() for token in tokens[max(1, start) : end])
                 longer = any(_is_capitalised(tokens, at) for at in (start - 1, end))
                 opened = sum((token.norm == "(") - (token.norm == ")") for token in tokens[start:end])
                 if not (named and longer):

@@ -114,6 +114,7 @@ def _embedded(clause: Node, inner: Node) -> Node | None:
         at = denials[0].token
         word = Node(inner.sentence, at, at + 1, inner.sentence.tokens[at], "word", "not")
         said.operators = [negation(word, position), *own]
+        said.children = [each for each in said.children if each.label != "widener"]
     return said
 
 

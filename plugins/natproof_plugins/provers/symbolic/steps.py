@@ -105,7 +105,7 @@ def _chunks(claim: Sentence, edits: Sequence[Edit]) -> list[tuple[int, int]]:
     found: list[tuple[int, int]] = []
     start = 0
     spans = [(e.claim.start, e.claim.end) if e.evidence else e.claim.extent for e in edits if e.claim]
-    changed = [node.start for e in edits if e.op is not NatOp.EQUIVALENT and (node := e.claim or e.host)]
+    changed = [node.start for e in edits if e.op not in SUPPORTING and (node := e.claim or e.host)]
     for _, end, _ in claim.chunks:
         copula = all(token.lemma in ("be", "there") for token in claim.tokens[start:end])
         if copula and end < claim.chunks[-1][1] and not any(start <= at < end for at in changed):

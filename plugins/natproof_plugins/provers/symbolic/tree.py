@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Literal, NamedTuple
@@ -112,6 +112,10 @@ class Node:
         return self.tense in ("present", "modal", "order") and self.aspect in ("", "existential")
 
     @property
+    def is_condition(self) -> bool:
+        return any(each.kind == "condition" for each in self.operators)
+
+    @property
     def subject(self) -> Node | None:
         """The subject as it is written."""
         return self.child("topic") or self.child("obj" if self.passive else "subj")
@@ -134,9 +138,9 @@ class Node:
 THE = Quantifier("the")
 
 
-def as_list(clause: Node, *, shares_subject: bool, lifted: set[str]) -> Node:
+def as_list(clause: Node, *, shares_subject: bool, lifted: Sequence[Operator]) -> Node:
     """A clause as a list of one. What would stand over a whole list stands over that: its conditions, its
-    opening phrases, the operators whose words are `lifted`, and perhaps its subject.
+    opening phrases, the `lifted` operators, and perhaps its subject.
     """
     subject = clause.subject
     opens = subject.extent[0] if subject and subject.key != GAP else 0
@@ -144,13 +148,9 @@ def as_list(clause: Node, *, shares_subject: bool, lifted: set[str]) -> Node:
     over = [
         each
         for each in clause.operators
-        if each.position <= edge or each.word.key in lifted or each.kind == "consequence"
+        if each.position <= edge or each in lifted or each.kind == "consequence"
     ]
-    shared = [
-        child
-        for child in clause.children
-        if child.start < opens or any(each.kind == "condition" for each in child.operators)
-    ]
+    shared = [child for child in clause.children if child.start < opens or child.is_condition]
     shared = [child for child in shared if child is not subject and child.key != GAP]
     member = replace(
         clause,

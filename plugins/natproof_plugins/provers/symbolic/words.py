@@ -54,6 +54,14 @@ def _by_form(evidence: Node, claim: Node, source: str) -> Edit | None:
         return Edit(None, None, NatOp.EQUIVALENT, "") if same else _unrelated(evidence, claim)
     if same_text(evidence.text, claim.text) and (evidence.kind == "clause") == (claim.kind == "clause"):
         return Edit(claim, evidence, NatOp.EQUIVALENT, "same words", source=source)
+    if (
+        evidence.text.lower() == claim.text.lower()
+        and not same_text(evidence.text, claim.text)
+        and claim.kind != "amount"
+    ):
+        return Edit(
+            claim, evidence, NatOp.INDEPENDENT, f"“{evidence.text}” is not “{claim.text}”"
+        )  # Gb and GB.
     parts = evidence.key.split()
     if "-" in evidence.text and claim.kind == "noun" and claim.key in parts:
         # A singer-songwriter is a singer, but a half-brother is no brother.
