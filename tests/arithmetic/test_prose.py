@@ -9,13 +9,14 @@ from natproof.render.formula import formula
 from natproof.toolkit import Row
 from natproof_plugins.provers.reasoning.arithmetic import figures
 
-LINES = (Path(__file__).parent / "prose.txt").read_text("utf-8").splitlines()
+FILES = [Path(__file__).with_name(name) for name in ("prose.txt", "dates.txt")]
+LINES = [line for file in FILES for line in file.read_text("utf-8").splitlines()]
 
 
 @pytest.mark.parametrize("case", [line for line in LINES if line and line[0] != "#"])
 def test_case(symbolic, case):
     accepted, evidence, claim, shown = re.fullmatch(r"(\w+) +(.*) => (.*?)(?: :: (.*))?", case).groups()
-    result = symbolic.prove(claim, [evidence])
+    result = symbolic.prove(claim, [evidence.replace("\\n", "\n")])
     assert result.verdict[0] in accepted
     if shown:
         assert [formula(step.computed) for step in result.steps if step.computed] == [shown]

@@ -66,6 +66,11 @@ class Number:
         return self.measure.frame == "from" or (len(self.measure.written) == 1 and isfinite(high[0] - low[0]))
 
     @property
+    def is_scaled(self) -> bool:
+        """Whether a note or a column's head gives its unit."""
+        return self.written.unit != self.measure.written[0].unit
+
+    @property
     def is_hedged(self) -> bool:
         return self.measure.bounded and not self.measure.frame
 

@@ -1,19 +1,33 @@
-"""Turns steps for some of a claim's words into steps that cover it all."""
+"""How a reasoner cites its evidence, and turns steps for some of a claim's words into steps for them all."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
-from natproof import Candidate, Mutation, NatOp, Sentence, Span, State, Verdict, best_routes
+from natproof import Candidate, Mutation, NatOp, Quantity, Sentence, Span, State, Token, Verdict, best_routes
 from natproof.toolkit import Formula, Inference, Premise, consistent, find_words, follows, words
 
+T = TypeVar("T")
 _REFUTING = (NatOp.ALTERNATION, NatOp.NEGATION)
 
 
 def cite(sentence: Sentence, start: int, end: int) -> Span:
     """The span at these offsets of the sentence's text."""
     return Span(start, end, sentence.whole[start:end], sentence.passage, sentence.field)
+
+
+def is_within(token: Token, stretches: Iterable[Span | Quantity]) -> bool:
+    return any(each.start <= token.start < each.end for each in stretches)
+
+
+def best_fit(items: Iterable[T], fit: Callable[[T], int]) -> T | None:
+    """The one item that fits better than all others, if it fits at all."""
+    fits = [(fit(item), item) for item in items]
+    most = max((each for each, _ in fits), default=0)
+    best = [item for each, item in fits if each == most]
+    return best[0] if most and len(best) == 1 else None
 
 
 def same(claim: Span, cited: Span, source: str, reason: str = "a form of the same words") -> Mutation:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from natproof import Mutation, NatOp, Problem, Proof, Sentence, State
 from natproof_plugins.provers.derivations import Derivation, choose
 from natproof_plugins.provers.reasoning import reasoned
+from natproof_plugins.provers.reasoning.arithmetic import misreads
 from natproof_plugins.provers.symbolic.context import withholding_label
 from natproof_plugins.provers.symbolic.edit import SUPPORTING
 from natproof_plugins.provers.symbolic.finality import stands_alone
@@ -50,7 +51,7 @@ def _derivations(problem: Problem) -> Iterator[Derivation]:
         yield from same
         return
     yield from reasoned(problem, _link, _is_stated)
-    yield from rewritten(problem)
+    yield from (each for each in rewritten(problem) if not misreads(problem, each))
 
 
 def _link(problem: Problem) -> Derivation | None:

@@ -8,6 +8,7 @@ from natproof import Mutation, NatOp, Polarity, Problem, Sentence
 from natproof.toolkit import words
 from natproof_plugins.lexicon import same_text
 from natproof_plugins.provers.derivations import Derivation
+from natproof_plugins.provers.reasoning.notation import unit_above
 from natproof_plugins.provers.symbolic.context import in_context, withholding_label
 from natproof_plugins.provers.symbolic.steps import RULES
 from natproof_plugins.provers.symbolic.words import LEXICAL
@@ -28,9 +29,9 @@ def quoted(problem: Problem) -> Iterator[Derivation]:
 
 
 def _is_stated(unit: Sentence) -> bool:
-    """Whether no heading or lead-in reports, supposes or denies it."""
+    """Whether no heading or lead-in reports, supposes or denies it, and no note scales its figures."""
     stated = in_context(unit)[-1]
-    if withholding_label(stated):
+    if withholding_label(stated) or (unit.quantities and unit_above(unit)):
         return False
     return stated is unit or all(
         governor.asserts and governor.projection.polarity is not Polarity.DOWN

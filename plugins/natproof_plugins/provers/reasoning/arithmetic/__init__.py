@@ -1,5 +1,5 @@
 """Figures of a claim that follow from figures of the evidence. docs/reasoning.md describes the rules."""
 
-from natproof_plugins.provers.reasoning.arithmetic.figures import calculated, figures
+from natproof_plugins.provers.reasoning.arithmetic.figures import calculated, figures, misreads
 
-__all__ = ["calculated", "figures"]
+__all__ = ["calculated", "figures", "misreads"]

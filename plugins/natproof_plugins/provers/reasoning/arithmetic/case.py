@@ -61,7 +61,7 @@ class Case:
         ours, found = figure.number, []
         for mention in self.mentions:
             theirs = mention.number
-            unscaled = theirs.measure.written[0].unit == theirs.written.unit and not theirs.measure.frame
+            unscaled = not theirs.is_scaled and not theirs.measure.frame
             rounded = unscaled and theirs.measure.rounding_interval.meets(ours.measure.rounding_interval)
             agrees = theirs.value == ours.value or (rounded and theirs.is_point and not ours.measure.frame)
             found += [mention] if agrees and theirs.kind == ours.kind else []
@@ -105,7 +105,7 @@ class Case:
     ) -> Worked | None:
         """Unless the operands are stated, `complete`, and about all that the claim is, they refute nothing.
 
-        The claim may have one word more, if that is no name and the evidence is about nothing else.
+        The claim may have one word more, if that is no name and no other sentence has it.
         """
         step = step.step(self.span(figure), figure.number) if isinstance(step, Calculation) else step
         if step is None or not all(mention.is_stated for mention in used):
@@ -115,7 +115,12 @@ class Case:
         unsaid = self.topic(words).difference(*nouns, *(mention.segment.setting for mention in used))
         alone = set(self.problem.evidence) <= {mention.sentence for mention in used}
         named = unsaid & stems(self.claim, (token for token in words if token.pos in ("PROPN", "NUM")))
-        if named or len(unsaid) > max(alone, step.op is not NatOp.ALTERNATION):
+        others = (each for each in self.problem.evidence if all(each is not m.sentence for m in used))
+        if (
+            named
+            or any(unsaid & each.terms for each in others)
+            or len(unsaid) > max(alone, step.op is not NatOp.ALTERNATION)
+        ):
             return None
         if step.op is NatOp.ALTERNATION and not complete:
             step = replace(
@@ -123,5 +128,5 @@ class Case:
             )
         return Worked(step, [mention.segment for mention in used], explained)
 
-    def left_open(self, figure: Mention, reason: str, cited: Span | None = None) -> Worked:
-        return Worked(Mutation(self.span(figure), cited, NatOp.INDEPENDENT, SOURCE, reason))
+    def left_open(self, span: Span, reason: str, cited: Span | None = None) -> Worked:
+        return Worked(Mutation(span, cited, NatOp.INDEPENDENT, SOURCE, reason))

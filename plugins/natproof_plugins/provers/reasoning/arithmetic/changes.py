@@ -41,11 +41,13 @@ def change(case: Case, figure: Mention) -> Worked | None:
             return worked
     if confused:
         reason = "one gives this figure as a level, and the other as the size of a change"
-        return case.left_open(figure, f"of the claim and the evidence, {reason}", repeated[0].number.span)
+        return case.left_open(
+            case.span(figure), f"of the claim and the evidence, {reason}", repeated[0].number.span
+        )
     prose_alone = len(case.prose) == len(case.problem.evidence)
     if figure.role == "change" and figure.number.kind == PERCENT and prose_alone and not (sizes or repeated):
         return case.left_open(
-            figure, "the evidence gives neither this change nor two levels to work it out from"
+            case.span(figure), "the evidence gives neither this change nor two levels to work it out from"
         )
     return None
 

@@ -76,9 +76,11 @@ def conversion(case: Case, figure: Mention) -> Worked | None:
     kinds = (ours.kind, COUNT) if ours.kind.isupper() else (ours.kind,)
     scaled = [m for m in alike if m.number.kind in kinds and m.counted == figure.counted]
     mention = _best(scaled, case.topic(figure.segment.words))
-    if not mention or not ours.is_point or mention.number.written.unit in (ours.written.unit, 1):
+    if not mention or not ours.is_point:
         return None
     unit, theirs = ours.written.unit, mention.number
+    if not theirs.is_scaled and theirs.written.unit in (unit, 1):
+        return None
     calculation = Calculation("sum", [theirs], f"{theirs.span.text} in the claim's unit", [unit, unit])
     worked = case.work(figure, calculation, [mention])
     # Another figure may be of another thing. The same digits in another unit are this one, misread.
@@ -99,4 +101,4 @@ def other_limit(case: Case, figure: Mention) -> Worked | None:
     if limit is None or limit.number.value in (each.number.value for each in case.figures):
         return None
     cited = limit.sentence.span(limit.start, limit.end)
-    return case.left_open(figure, f"a limit is exact, and the rule says “{cited.text}”", cited)
+    return case.left_open(case.span(figure), f"a limit is exact, and the rule says “{cited.text}”", cited)

@@ -30,6 +30,9 @@ _DATELINE = re.compile(
     rf"(?i)(?:.{{0,30}}\b(?:{'|'.join(section('datelines'))}))?\W*"
     rf"(?:on )?(?:{WEEKDAY.pattern}|[a-z]{{3}},)?\W*"
 )
+_NUMERIC = re.compile(rf"{notation.NUMERIC_DATE.pattern}|(?<![\d-])\d{{4}}-\d\d-\d\d(?=[T ]\d\d:)")
+# What stands before the date of an event, as "until" does not.
+_DATED = re.compile(r"(?i)(?:^|[\n\[(:]|\b(?:on|at|is|was))\s*$")
 _MOST_SEARCHED = 5000
 
 
@@ -105,24 +108,31 @@ def _days_away(words: re.Match[str], sent: date, segment: Segment) -> list[int]:
     return [sign * int(each // 86_400) for each in seconds if sign and 0 < each < 10**8]
 
 
-def unordered_date(case: Case, claimed: Event) -> Worked | None:
-    """Withholds a date that only one reading of `04/03/2024` gives, unless its column or text agrees."""
-    find = extras_of(case.claim.analyzer).quantities
+def numeric_date(case: Case, claimed: Event) -> Worked | None:
+    """A date from a timestamp, or from `04/03/2024` if its column or its text shows which is the day."""
+    find, question = extras_of(case.claim.analyzer).quantities, Question.of(case, claimed.span)
 
     def is_claimed(text: str) -> bool:
         return any(notation.falls_in(m, claimed.measure) for q in find(text) for m in q.measures)
 
+    events, withheld = [], []
     for unit in case.problem.ranked:
-        for written in notation.NUMERIC_DATE.finditer(unit.whole, unit.start, unit.end):
-            if not any(map(is_claimed, notation.date_readings(written[0]))):
+        for written in _NUMERIC.finditer(unit.whole, unit.start, unit.end):
+            if not any(map(is_claimed, notation.date_readings(written[0]) or [written[0]])):
                 continue
-            shown = notation.date_readings(written[0], _same_column(unit))
-            if all(map(is_claimed, shown)) or any(is_claimed(each.text) for each in case.problem.evidence):
-                return None
-            opening = "nothing shows whether" if shown[1:] else "the other dates show that"
-            cited, reason = cite(unit, *written.span()), f"{opening} this is {' or '.join(shown)}"
-            return Worked(Mutation(claimed.span, cited, NatOp.INDEPENDENT, SOURCE, reason))
-    return None
+            cited, shown = cite(unit, *written.span()), notation.date_readings(written[0], _same_column(unit))
+            if not all(map(is_claimed, shown)):
+                opening = "nothing shows whether" if shown[1:] else "the other dates show that"
+                withheld.append(
+                    case.left_open(claimed.span, f"{opening} this is {' or '.join(shown)}", cited)
+                )
+            elif unit in case.prose and _DATED.search(unit.whole, max(0, cited.start - 8), cited.start):
+                events.append(Event(cited, claimed.measure, segment_at(unit, cited.start)))
+    if (event := question.about(events)) and question.topic <= event.segment.setting:
+        op = NatOp.EQUIVALENT if claimed.day else NatOp.SPECIFIC
+        return Worked(Mutation(claimed.span, event.span, op, SOURCE, "the same date"), [event.segment])
+    elsewhere = withheld and (events or any(is_claimed(each.text) for each in case.problem.evidence))
+    return None if elsewhere else next(iter(withheld), None)
 
 
 def _same_column(unit: Sentence) -> list[str]:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import product
 
 from natproof import Computed, NatOp
 from natproof.toolkit import FUNCTIONS
 from natproof_plugins.provers.reasoning.arithmetic.case import Case, Worked
 from natproof_plugins.provers.reasoning.arithmetic.mentions import Mention
 from natproof_plugins.provers.reasoning.arithmetic.times import Event, Question, events_in
+from natproof_plugins.provers.reasoning.arithmetic.zones import zone_of
 from natproof_plugins.provers.reasoning.lists import any_in, is_in
 from natproof_plugins.provers.reasoning.numbers import COUNT, DATE, DIAL, judged
 
@@ -38,7 +40,7 @@ def duration(case: Case, figure: Mention) -> Worked | None:
     events = [e for e in events_in(case.prose) if e.is_time == (function == "minutes")]
     events = [e for e in events if e.is_time or e.day or (function == "years" and e.measure.kind == DATE)]
     first, last = _life(figure, events, topic) if aged else _period(case, figure, events, topic)
-    if not first or not last or first is last:
+    if not first or not last or first is last or (first.is_time and not _on_one_clock(first, last)):
         return None
     operands = last.operand, first.operand
     whole = function != "years" or bool(first.day and last.day)
@@ -61,6 +63,17 @@ def duration(case: Case, figure: Mention) -> Worked | None:
     return Worked(
         step, [first.segment, last.segment], [t for t in words if is_in(t, *_CUES, "for", "starts")]
     )
+
+
+def _on_one_clock(first: Event, last: Event) -> bool:
+    """Whether two times are in one zone and, as far as their dates show, less than a day apart."""
+    zones = {zone["zone"] for zone in map(zone_of, (first, last)) if zone}
+    dates = [
+        [e.day for e in events_in([each.segment.sentence]) if e.day and e.segment is each.segment]
+        for each in (first, last)
+    ]
+    overnight = last.operand.value < first.operand.value
+    return len(zones) < 2 and all((later - earlier).days == overnight for earlier, later in product(*dates))
 
 
 def _life(
@@ -91,9 +104,9 @@ def _period(
     link, words = figure.beside(1), figure.segment.words
     if link.norm in ("after", "before"):
         sides = [t for t in words if t.start < link.start], [t for t in words if t.start > link.start]
-        one, other = (Question(case.span(figure), case.topic(side)).about(events) for side in sides)
+        one, other = (Question(case, case.span(figure), case.topic(side)).about(events) for side in sides)
         return (other, one) if link.norm == "after" else (one, other)
-    question = Question(case.span(figure), topic)
+    question = Question(case, case.span(figure), topic)
     first = question.about([event for event in events if event.edge == "starts"])
     later = [e for e in events[events.index(first) + 1 :] if e.edge == "ends"] if first else []
     return first, _only(later) or question.about(later)

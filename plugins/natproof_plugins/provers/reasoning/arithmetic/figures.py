@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator, Sequence
 from weakref import WeakKeyDictionary
 
-from natproof import Candidate, Mutation, NatOp, Problem, Sentence, Sources, Span, Token
+from natproof import Candidate, Mutation, NatOp, Problem, Sentence, Sources, Span, State, Token
 from natproof.toolkit import extras_of, words
 from natproof_plugins.provers.derivations import Derivation
 from natproof_plugins.provers.reasoning.arithmetic.case import Case, Worked
@@ -16,12 +17,7 @@ from natproof_plugins.provers.reasoning.arithmetic.comparisons import (
     other_limit,
     share,
 )
-from natproof_plugins.provers.reasoning.arithmetic.dates import (
-    WEEKDAY,
-    relative_date,
-    unordered_date,
-    weekday,
-)
+from natproof_plugins.provers.reasoning.arithmetic.dates import WEEKDAY, numeric_date, relative_date, weekday
 from natproof_plugins.provers.reasoning.arithmetic.durations import duration
 from natproof_plugins.provers.reasoning.arithmetic.mentions import CHANGES, stems
 from natproof_plugins.provers.reasoning.arithmetic.times import events_in
@@ -29,7 +25,7 @@ from natproof_plugins.provers.reasoning.arithmetic.totals import included, produ
 from natproof_plugins.provers.reasoning.arithmetic.zones import other_zone
 from natproof_plugins.provers.reasoning.lists import is_in, keyed
 from natproof_plugins.provers.reasoning.numbers import SOURCE
-from natproof_plugins.provers.reasoning.steps import cover, same
+from natproof_plugins.provers.reasoning.steps import cover, is_within, same
 from natproof_plugins.provers.reasoning.tables.proofs import ask_tables
 
 _MECHANISMS = (change, duration, comparison, share, included, product, quotient, total, conversion)
@@ -58,6 +54,17 @@ def calculated(problem: Problem) -> list[Derivation]:
     return _found(problem)[1]
 
 
+def misreads(problem: Problem, derivation: Derivation) -> bool:
+    """Whether it takes at face value a figure that arithmetic reads otherwise, as under "in millions"."""
+    for found, step in itertools.product(_found(problem)[0], derivation.mutations):
+        agrees = found.op in "=<"
+        if derivation.state is (State.R if agrees else State.S) and (step.op in "|!") == agrees:
+            operands = [each.span for each in found.computed.operands] if found.computed else [found.evidence]
+            if _overlap(step.claim, found.claim) and any(_overlap(step.evidence, each) for each in operands):
+                return True
+    return False
+
+
 def _found(problem: Problem) -> _Found:
     known, key = _FOUND.setdefault(problem.sources, {}), (problem.claim, *problem.evidence)
     if key not in known:
@@ -70,7 +77,8 @@ def _found(problem: Problem) -> _Found:
 
 
 def _overlap(one: Token | Span | None, other: Span | None) -> bool:
-    return bool(one and other and one.start < other.end and other.start < one.end)
+    apart = isinstance(one, Span) and other and (one.passage, one.field) != (other.passage, other.field)
+    return bool(one and other and not apart and one.start < other.end and other.start < one.end)
 
 
 def _worked(problem: Problem) -> tuple[Case | None, list[Worked]]:
@@ -82,8 +90,8 @@ def _worked(problem: Problem) -> tuple[Case | None, list[Worked]]:
         return None, []
     case = Case(problem)
     found = [weekday(case), multiple(case)]
-    for event in events_in([claim]):
-        ways = (other_zone,) if event.is_time else (unordered_date, relative_date)
+    for event in (each for each in events_in([claim]) if not each.measure.frame):
+        ways = (other_zone,) if event.is_time else (numeric_date, relative_date)
         found += (way(case, event) for way in ways)
     for figure in case.figures:
         mechanisms = _MECHANISMS if figure.is_stated else (other_limit,)
@@ -145,8 +153,6 @@ def _say_the_same(claim: Sentence, free: Sequence[Token], worked: Sequence[Worke
         return list(dict.fromkeys(token.lemma for token in kept))
 
     sentences = {segment.sentence for each in worked for segment in each.segments}
-    theirs = [
-        t for s in sentences for t in s.tokens if not any(q.start <= t.start < q.end for q in s.quantities)
-    ]
+    theirs = [t for s in sentences for t in s.tokens if not is_within(t, s.quantities)]
     scoped = claim.context or any(each.kind != "heading" for s in sentences for each in s.context)
     return len(sentences) == 1 and not scoped and lemmas(free) == lemmas(theirs)

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import dropwhile, pairwise, takewhile
 from typing import Literal
 
-from natproof import Quantity, Sentence, Token
+from natproof import Quantity, Sentence, Span, Token
 from natproof.toolkit import extras_of
 from natproof_plugins.provers.reasoning.lists import is_in, words_of
 from natproof_plugins.provers.reasoning.notation import unit_above
 from natproof_plugins.provers.reasoning.numbers import COUNT, DATE, PERCENT, POINTS, Number, numbers_of
+from natproof_plugins.provers.reasoning.steps import is_within
 
 Role = Literal["level", "change", "to", "from"]
 NOUNS = ("NOUN", "PROPN")
 CHANGES = ("rises", "falls", "raises", "lowers", "moves", "rise_nouns", "fall_nouns")
 _BREAKS = frozenset([",", ";", ":", "(", ")", "—", "--", "and", "but", "while", "whereas", "plus"])
+_LOG_LINE = re.compile(r"(?<=\n)\[?(?:\d{4}-\d\d-\d\d.)?\d\d:\d\d")
 # Governors that leave a figure stated as it stands: "each box holds 6", "only 6 came".
 _HARMLESS = ("restrictor", "body", "factive", "conjunction", "generic", "only", "past", "comparative")
 
@@ -48,7 +51,7 @@ class Segment:
         """All that holds for it, less any amount."""
         amounts = [each for each in self.sentence.quantities if not is_date(each)]
         said = [*self.shared, *self.subject, *filter(None, [self.verb]), *self.tokens]
-        return [t for t in said if not any(each.start <= t.start < each.end for each in amounts)]
+        return [t for t in said if not is_within(t, amounts)]
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -74,17 +77,21 @@ class Segment:
     def does(self, *lists: str) -> bool:
         return self.verb is not None and is_in(self.verb, *lists)
 
-    def states(self, token: Token) -> bool:
-        """Whether no negation, condition, report or modal but "can" or "will" stands over a token."""
+    def states(self, span: Span) -> bool:
+        """Whether no negation, condition, report or modal but "can" or "will" stands over the words."""
         tokens = self.sentence.tokens
-        return all(g.kind in _HARMLESS or is_in(tokens[g.token], "ignorable") for g in token.governors)
+        # A speaker's label has the time of all that is said.
+        own = [token for token in tokens if token.start < span.end and span.start < token.end] or self.tokens
+        governors = (governor for token in own for governor in token.governors)
+        return all(g.kind in _HARMLESS or is_in(tokens[g.token], "ignorable", "periods") for g in governors)
 
 
 @lru_cache(maxsize=32)
 def segments_of(sentence: Sentence) -> list[Segment]:
     runs: list[list[Token]] = [[]]
     for token in sentence.tokens:
-        if token.norm in _BREAKS and not any(q.start <= token.start < q.end for q in sentence.quantities):
+        logged = _LOG_LINE.match(sentence.whole, token.start)
+        if logged or (token.norm in _BREAKS and not is_within(token, sentence.quantities)):
             runs.append([])
         runs[-1].append(token)
     segments = [Segment(sentence, run) for run in runs if run]
@@ -145,7 +152,7 @@ class Mention:
 
     @property
     def is_stated(self) -> bool:
-        return all(map(self.segment.states, self.sentence.tokens[self.start : self.end]))
+        return self.segment.states(self.sentence.span(self.start, self.end))
 
 
 def mentions_of(sentence: Sentence) -> list[Mention]:

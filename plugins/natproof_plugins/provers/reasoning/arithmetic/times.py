@@ -24,9 +24,10 @@ from natproof_plugins.provers.reasoning.numbers import (
     judged,
     least_refuting,
 )
-from natproof_plugins.provers.reasoning.steps import cite
+from natproof_plugins.provers.reasoning.steps import best_fit, cite, is_within
 
 _OPENER = re.compile(r"(?i)(?:(?:in|on|during) )?")
+_LABEL = 60
 _EDGES = ("births", "deaths", "starts", "ends")
 
 
@@ -58,7 +59,10 @@ class Event(NamedTuple):
 def events_in(sentences: Iterable[Sentence]) -> Iterator[Event]:
     for sentence in sentences:
         find = extras_of(sentence.analyzer).quantities
-        for quantity in find(sentence.text, sentence.start):
+        # A speaker's label may have the time: "09:40 UTC: the server went down".
+        label = sentence.whole[max(0, sentence.start - _LABEL) : sentence.start].rpartition("\n")[2]
+        label = label if sentence.kind == "turn" and label.rstrip(" *").endswith(":") else ""
+        for quantity in find(label + sentence.text, sentence.start - len(label)):
             ends = ends_of(sentence, quantity) if any(m.frame == "from" for m in quantity.measures) else []
             opener = _OPENER.match(sentence.whole, quantity.start)
             for at, span in enumerate(ends or [cite(sentence, opener.end() if opener else 0, quantity.end)]):
@@ -85,6 +89,7 @@ def _edge(segment: Segment, span: Span) -> str:
 class Question(NamedTuple):
     """Words of the claim that give a date or a time, and the terms of what they give it of."""
 
+    case: Case
     span: Span
     topic: frozenset[str]
 
@@ -92,26 +97,19 @@ class Question(NamedTuple):
     def of(cls, case: Case, span: Span) -> Question:
         """It has no topic if the claim does not state it."""
         segment = segment_at(case.claim, span.start)
-        dated = [(each.start, each.end) for each in case.claim.quantities] + [(span.start, span.end)]
-        words = [t for t in segment.words if not any(start <= t.start < end for start, end in dated)]
-        stated = all(
-            segment.states(token) for token in segment.tokens if span.start <= token.start < span.end
-        )
-        return cls(span, case.topic(words if stated else (), "weekday_names"))
+        words = [token for token in segment.words if not is_within(token, [*case.claim.quantities, span])]
+        return cls(case, span, case.topic(words if segment.states(span) else (), "weekday_names"))
 
     def about(self, events: Sequence[Event]) -> Event | None:
-        """The one stated event whose words have the most of the topic, and at least half of it."""
-        fits = [len(self.topic & event.segment.setting) for event in events]
-        best = max(fits, default=0)
-        event = (
-            events[fits.index(best)]
-            if best and 2 * best >= len(self.topic) and fits.count(best) == 1
-            else None
-        )
-        own = (
-            [t for t in event.segment.words if event.span.start <= t.start < event.span.end] if event else []
-        )
-        return event if event and all(map(event.segment.states, own)) else None
+        """The one stated event whose words have the most of the topic, and at least half of it.
+
+        If the evidence has the rest somewhere else, that may be the event that is meant.
+        """
+        event = best_fit(events, lambda each: len(self.topic & each.segment.setting))
+        unsaid = self.topic - event.segment.setting if event else self.topic
+        if not event or 2 * len(unsaid) > len(self.topic) or unsaid & self.case.problem.vocabulary:
+            return None
+        return event if event.segment.states(event.span) else None
 
     def answer(
         self,

@@ -24,9 +24,9 @@ _SEASONS = (date(_YEAR, 1, 15), date(_YEAR, 7, 15))
 
 def other_zone(case: Case, claimed: Event) -> Worked | None:
     """With no date, a time that is right for a part of the year is taken to be meant."""
-    if not (ours := _zone(claimed)):
+    if not (ours := zone_of(claimed)):
         return None
-    zones = {event: zone for event in events_in(case.prose) if (zone := _zone(event))}
+    zones = {event: zone for event in events_in(case.prose) if (zone := zone_of(event))}
     question = Question.of(case, cite(case.claim, claimed.span.start, ours.end()))
     event = question.about([*zones])
     if not event or any(zone["zone"] == ours["zone"] for zone in zones.values()):
@@ -39,7 +39,7 @@ def other_zone(case: Case, claimed: Event) -> Worked | None:
     return question.answer(event, "time-after", readings, [Claimed(wanted, wanted)], f"in {ours['zone']}")
 
 
-def _zone(event: Event) -> re.Match[str] | None:
+def zone_of(event: Event) -> re.Match[str] | None:
     return _ZONE.match(event.segment.sentence.whole, event.span.end) if event.measure.kind == TIME else None
 
 
