@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from natproof_plugins.provers.hybrid import CERTAIN as FINAL
+FINAL = 0.95
 
 PLANS = """\
 | Plan | Seats | Storage (GB) | Phone support | Region |

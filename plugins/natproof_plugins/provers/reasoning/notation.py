@@ -14,7 +14,7 @@ from natproof_plugins.provers.reasoning.lists import keyed
 from natproof_plugins.provers.reasoning.numbers import COUNT, DATE, YEARLESS
 
 _NOTE = re.compile(
-    r"(?i)(?:^|\(|, |\b(?:figures|amounts|values|prices|numbers)\b.{0,20})\W*"
+    r"(?i)(?:^|\(|, |\b(?:figures|amounts|values|prices|numbers|dollars|euros|pounds)\b.{0,20})\W*"
     r"in (?P<scale>(?:thousand|million|billion|cent)s|pence)\b(?: of (?P<unit>\w+))?"
 )
 _BRACKETED = re.compile(r"[(\[]\s*(?:in\s+)?([^()\[\]]+)[)\]]")

@@ -108,7 +108,9 @@ class Number:
         elif self.is_point:
             # "4,200" may be rounded to hundreds.
             reach = min(50 * step, abs(value) * _ABOUT) if self.written.number % 100 == 0 else step
-            sure, doubt = ((value - each, value + each) for each in (step / 2, max(step, reach)))
+            # 3.4% is "3%", but an hour and a half is not "2 hours".
+            half = step / 2 if self.kind in (PERCENT, POINTS) else min(step / 2, abs(value) * _ABOUT)
+            sure, doubt = ((value - each, value + each) for each in (half, max(step, reach)))
 
         def scaled(ends: Sequence[Fraction | float], strict: bool) -> Claimed:
             finite = [self.sign * Fraction(end) / unit if isfinite(end) else None for end in ends]

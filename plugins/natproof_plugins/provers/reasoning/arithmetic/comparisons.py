@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
 from natproof import NatOp
 from natproof_plugins.provers.reasoning.arithmetic.case import Case, Worked
@@ -46,6 +47,24 @@ def comparison(case: Case, figure: Mention) -> Worked | None:
     stated = figure.number.signed(_direction(figure) or 1)
     step = Calculation(function, [one.number, other.number], what).step(case.span(figure), stated)
     return case.work(figure, step, [one, other], links)
+
+
+def times_as_many(case: Case, figure: Mention) -> Worked | None:
+    """Orbis's figure, from "Orbis sold twice as many phones as Kredo" and Kredo's."""
+    factors = [m for m in case.levels if m.number.kind == TIMES and m.beside(1).norm == "as"]
+    bases = [m for m in case.levels if case.alike(figure, m)]
+    if len(factors) != 1 or len(bases) != 1 or case.repeats(figure):
+        return None
+    [factor], [base], unit = factors, bases, figure.number.written.unit
+    links = [
+        t for t in factor.segment.tokens if t.norm in ("as", "than") and t.start > factor.beside(1).start
+    ]
+    theirs = case.topic(t for t in factor.segment.tokens if links and t.start > links[0].start)
+    ours = case.topic(figure.segment.words)
+    if not theirs or not theirs <= base.segment.terms or not ours <= factor.segment.terms - theirs:
+        return None
+    step = Calculation("product", [base.number, factor.number], "so many times", [unit, Fraction(1), unit])
+    return case.work(figure, step, [base, factor]) if ours - base.segment.terms else None
 
 
 def share(case: Case, figure: Mention) -> Worked | None:

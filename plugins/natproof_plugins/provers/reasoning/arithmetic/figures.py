@@ -16,19 +16,33 @@ from natproof_plugins.provers.reasoning.arithmetic.comparisons import (
     conversion,
     other_limit,
     share,
+    times_as_many,
 )
 from natproof_plugins.provers.reasoning.arithmetic.dates import WEEKDAY, numeric_date, relative_date, weekday
 from natproof_plugins.provers.reasoning.arithmetic.durations import duration
 from natproof_plugins.provers.reasoning.arithmetic.mentions import CHANGES, stems
+from natproof_plugins.provers.reasoning.arithmetic.rates import product, quotient, travel
 from natproof_plugins.provers.reasoning.arithmetic.times import events_in
-from natproof_plugins.provers.reasoning.arithmetic.totals import included, product, quotient, total
+from natproof_plugins.provers.reasoning.arithmetic.totals import included, total
 from natproof_plugins.provers.reasoning.arithmetic.zones import other_zone
 from natproof_plugins.provers.reasoning.lists import is_in, keyed
 from natproof_plugins.provers.reasoning.numbers import SOURCE
 from natproof_plugins.provers.reasoning.steps import cover, is_within, same
 from natproof_plugins.provers.reasoning.tables.proofs import ask_tables
 
-_MECHANISMS = (change, duration, comparison, share, included, product, quotient, total, conversion)
+_MECHANISMS = (
+    change,
+    duration,
+    comparison,
+    times_as_many,
+    share,
+    included,
+    product,
+    quotient,
+    travel,
+    total,
+    conversion,
+)
 _MOST_FIGURES = 12
 _Found = tuple[list[Mutation], list[Derivation]]
 # A problem's sources are made for it alone, so what is found goes when the problem does.
@@ -58,6 +72,8 @@ def misreads(problem: Problem, derivation: Derivation) -> bool:
     """Whether it takes at face value a figure that arithmetic reads otherwise, as under "in millions"."""
     for found, step in itertools.product(_found(problem)[0], derivation.mutations):
         agrees = found.op in "=<"
+        if derivation.state is State.N and derivation.sound and found.computed:
+            return True  # It is sure that nothing follows, and knows of no sum.
         if derivation.state is (State.R if agrees else State.S) and (step.op in "|!") == agrees:
             operands = [each.span for each in found.computed.operands] if found.computed else [found.evidence]
             if _overlap(step.claim, found.claim) and any(_overlap(step.evidence, each) for each in operands):

@@ -1,17 +1,14 @@
-"""Figures that are put together: a total, a mean, a running balance, a rate times a count."""
+"""Figures that are put together: a total, a mean, a running balance."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from fractions import Fraction
-from itertools import permutations
 
-from natproof import NatOp, Token
-from natproof.toolkit import extras_of
+from natproof import NatOp
 from natproof_plugins.provers.reasoning.arithmetic.case import Case, Worked
 from natproof_plugins.provers.reasoning.arithmetic.mentions import NOUNS, Mention, stems
 from natproof_plugins.provers.reasoning.lists import any_in, is_in
-from natproof_plugins.provers.reasoning.numbers import COUNT, PERCENT, POINTS, Calculation, figure, offered
+from natproof_plugins.provers.reasoning.numbers import COUNT, PERCENT, POINTS, Calculation, offered
 
 _MOST_PARTS = 12
 
@@ -144,73 +141,3 @@ def _sign(part: Mention, held: Mention) -> int:
     # Whatever else befalls some of them takes those away: "3 of them flew south".
     gone = part.is_part and not segment.does("states")
     return 1 if gained or any_in([part.beside(-1), *part.noun], "more") else -gone
-
-
-def product(case: Case, asked: Mention) -> Worked | None:
-    """A rate times a count, which is in the claim ("for 3 months") or beside the rate."""
-    rates = [(m, per) for m in case.levels if case.alike(asked, m) and (per := _per(m)) is not None]
-    if len(rates) != 1 or asked.role != "level" or _per(asked) is not None:
-        return None
-    [(rate, per)], unit = rates, asked.number.written.unit
-    beside = [
-        m for m in case.mentions if m is not rate and rate.sentence in (m.sentence, m.sentence.previous)
-    ]
-    for among in ([m for m in case.figures if m is not asked], beside):
-        counts = [(m, size) for m in among if m.number.is_point and (size := _size(m, per))]
-        if len(counts) != 1:
-            continue
-        [(count, size)] = counts
-        # A further figure beside them may be a fee, a limit or a second rate.
-        complete = all(m is count or m.number.kind != asked.number.kind for m in beside)
-        if among is beside:
-            calculation = Calculation(
-                "product", [rate.number, count.number], "the rate times the count", [unit, size, unit]
-            )
-            return (
-                None
-                if case.repeats(asked)
-                else case.work(asked, calculation, [rate, count], complete=complete)
-            )
-        times = figure(count.number.span.text, count.number.value / size)
-        calculation = Calculation(
-            "product", [rate.number], f"the rate, for {times.text}", [unit, unit], times
-        )
-        return case.work(
-            asked, calculation, [rate], case.claim.tokens[count.start : count.end], complete=complete
-        )
-    return None
-
-
-def quotient(case: Case, asked: Mention) -> Worked | None:
-    """ "30 pupils per class on average", from a sentence with the number of pupils and that of classes."""
-    per, words = _per(asked), asked.segment.words
-    if not per or not any_in(words, "means") or case.repeats(asked) or len(case.levels) != 2:
-        return None
-    for whole, count in permutations(case.levels):
-        about = case.alike(asked, whole) or (whole.counted and whole.counted <= asked.segment.terms)
-        if about and whole.sentence is count.sentence and _per(whole) is None and (size := _size(count, per)):
-            unit = asked.number.written.unit
-            numbers = [whole.number, count.number]
-            calculation = Calculation("ratio", numbers, "the amount for each one", [unit, size, unit])
-            return case.work(asked, calculation, [whole, count])
-    return None
-
-
-def _per(mention: Mention) -> Sequence[Token] | None:
-    """The noun that a rate is for each one of. "8 slices each" has none; `None` if it is no rate."""
-    tokens = mention.segment.tokens
-    at = next((at for at, token in enumerate(tokens) if is_in(token, "each")), None)
-    if at is None or any(token.pos == "NUM" for token in tokens[at + 1 : at + 2]):
-        return None
-    following = [token for token in tokens[at + 1 : at + 3] if token.pos in NOUNS]
-    others = any(t.pos == "NUM" for t in tokens[:at] if t.start >= mention.number.span.end)
-    return None if others else following[-1:] if following and tokens[at + 1].pos != "VERB" else []
-
-
-def _size(count: Mention, per: Sequence[Token]) -> Fraction | None:
-    """How much of a figure is one of what the rate is for, if the figure counts those."""
-    units = extras_of(count.sentence.analyzer).quantities(f"1 {per[0].lemma}") if per else []
-    for unit in (m for each in units for m in each.measures[:1] if m.kind != COUNT):
-        return unit.written[0].unit if unit.kind == count.number.kind else None
-    named = stems(count.sentence, per) <= stems(count.sentence, count.noun)
-    return Fraction(1) if count.number.kind == COUNT and named else None

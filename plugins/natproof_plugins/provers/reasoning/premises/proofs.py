@@ -230,7 +230,7 @@ class _Argument:
         # A rule with an outcome that nothing else has may give the claim's in other words.
         named = Counter(each.name for each in (*ruled, *self._assumed, *self._wanted, *self._facts))
         accounted = {rule.span for rule, said in self._rules.items() if named[said[-1].name] > 1}
-        accounted |= {self._facts[each] for each in self._facts if is_known(each)}
+        accounted |= {*self._facts.values()} - {self._facts[e] for e in self._facts if not is_known(e)}
         figured = len(self._problem.evidence) > 1 or any(each.predicate.figure for each in ruled)
         if len(accounted) < len(self._problem.evidence) or not all(
             map(is_known, self._assumed + self._wanted)
