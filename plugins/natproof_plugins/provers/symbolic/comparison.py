@@ -376,7 +376,7 @@ class Comparison:
             holds = SAME
         op = SAME if same else quantified(_bounds(theirs), _bounds(ours), SAME, SAME, SAME)
         ground = Ground.SOUND if same or op or {theirs.word, ours.word} <= MEANINGS.keys() else Ground.UNKNOWN
-        if _point_at_one_thing(evidence, claim, fit.holds, same):
+        if fit.holds & WITHIN and _point_at_one_thing(evidence, claim, fit.holds, same):
             pointed = quantified([MEANINGS["the"]], [MEANINGS["the"]], fit.holds, body, SAME) & ~COVERING
             if pointed & ~holds and (evidence.token.governors or claim.token.governors or not holds & WITHIN):
                 holds, op, ground = pointed, SAME, Ground.USUAL

@@ -42,11 +42,10 @@ def _narrows(phrase: Node, host: Node, other: Node, sources: Sources) -> bool:
         return False
     if label in ("subj", "obj"):
         # "The mill was sold by Ana" says that it was sold.
-        counted = phrase.quantifier and phrase.quantifier.word != "count" and phrase.quantifier.word != "few"
-        upward = counted or not phrase.quantifier or phrase.quantifier.low > 0
-        return (phrase.key != GAP and bool(upward) and phrase is not host.subject) or (
-            label == "subj" and other.passive and bool(upward)
-        )
+        quantifier = phrase.quantifier
+        upward = not quantifier or quantifier.low > 0 or quantifier.word not in ("count", "few")
+        optional = phrase is not host.subject or host.passive != other.passive
+        return phrase.key != GAP and upward and optional
     if phrase.kind == "amount" and label in ("mod", "adjunct"):
         bounded = any(each.kind == "limit" for each in phrase.operators)
         return host.kind == "clause" or (host.kind == "noun" and (phrase.start < host.start or bounded))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from natproof import Mutation, NatOp, Polarity, Problem, Sentence
 from natproof.toolkit import words
-from natproof_plugins.lexicon import same_text
+from natproof_plugins.lexicon import same_text, text_key
 from natproof_plugins.provers.derivations import Derivation
 from natproof_plugins.provers.reasoning.notation import unit_above
 from natproof_plugins.provers.symbolic.context import in_context, withholding_label
@@ -15,10 +15,10 @@ from natproof_plugins.provers.symbolic.words import LEXICAL
 
 
 def quoted(problem: Problem) -> Iterator[Derivation]:
-    claim = problem.claim
+    claim, wanted = problem.claim, text_key(problem.claim.text)
     source = LEXICAL if LEXICAL in problem.sources else RULES
     for unit in problem.ranked:
-        if unit.terms == claim.terms and same_text(unit.text, claim.text) and _is_stated(unit):
+        if text_key(unit.text) == wanted and _is_stated(unit):
             chunks = [(start, end) for start, end, _ in claim.chunks if words(claim.span(start, end).text)]
             pairs = [(claim.span(*each), unit.span(*each)) for each in chunks if each[1] <= len(unit.tokens)]
             if not pairs or len(pairs) < len(chunks) or not all(same_text(a.text, b.text) for a, b in pairs):

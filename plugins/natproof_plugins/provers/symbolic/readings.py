@@ -38,9 +38,10 @@ def parsed_like(model: Parse, tokens: Parse) -> list[Token] | None:
         )
         if swapped and (not plain or at in triggers[0] or own in triggers[1]):
             return None
-        if any(each not in places for each in (like.head, *(g.token for g in like.governors)) if each >= 0):
+        over = [g for g in like.governors if g.token in places or model[g.token].norm != "not"]
+        if any(each not in places for each in (like.head, *(g.token for g in over)) if each >= 0):
             return None
-        governors = tuple(each._replace(token=places[each.token]) for each in like.governors)
+        governors = tuple(each._replace(token=places[each.token]) for each in over)
         lemma = token.lemma if like.norm != token.norm else like.lemma
         head = places.get(like.head, -1)
         found.append(

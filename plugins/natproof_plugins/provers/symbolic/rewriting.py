@@ -161,6 +161,8 @@ def _is_plain(fit: Fit, statement: Statement, claim: Node) -> bool:
         return False
     if state_of(fit) is not State.N:
         return True
+    if clause.in_scene and not any(token.governors for token in clause.sentence.tokens):
+        return False  # Readers of a scene take much for granted: whoever sings, sings a song.
     # Words that the claim seems to add may be in the evidence, in another place.
     added = (e.claim for e in changed if e.claim and not e.evidence and e.op is NatOp.GENERAL)
     unsaid = {node.key for phrase in added for node in phrase.walk()} - {GAP, "be"}

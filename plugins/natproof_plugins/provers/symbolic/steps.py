@@ -74,7 +74,12 @@ def _by_chunk(claim: Sentence, edits: Sequence[Edit], state: State) -> Iterator[
         hosted = [edit for edit in edits if not edit.claim and edit.host and start <= edit.host.start < end]
         cited = [edit.evidence for edit in own if edit.evidence and not edit.cite]
         for edit in hosted:
-            near = edit.evidence and not edit.source and any(_are_near(edit.evidence, node) for node in cited)
+            near = (
+                edit.evidence
+                and not edit.source
+                and not edit.aside
+                and any(_are_near(edit.evidence, node) for node in cited)
+            )
             # Detail that the evidence adds can be left out first of all, and then needs no step.
             if (
                 edit.op in SUPPORTING
