@@ -171,3 +171,9 @@ def test_history_that_is_not_read_gets_a_message(natproof):
     assert "--field messages=chat_history" in natproof(*arguments, input=record).stderr
     named = natproof(*arguments, "--field", "messages=chat_history", input=record)
     assert (json.loads(named.stdout)["score"], "not read" in named.stderr) == (1, False)
+
+
+def test_a_file_of_one_conversation_is_not_taken_for_columns(natproof):
+    record = json.dumps({"messages": said("Refund me.", "I have refunded you.")})
+    checked = json.loads(natproof("verify", "--records", "-", "--prover", "symbolic", input=record).stdout)
+    assert (checked["text"], checked["score"]) == ("I have refunded you.", 0)

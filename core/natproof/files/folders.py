@@ -124,7 +124,7 @@ def _rules_above(root: Path) -> Iterator[_Rules]:
 
 
 def _patterns(folder: Path) -> GitIgnoreSpec:
-    file, patterns = folder / ".gitignore", []
+    file, patterns = folder / ".gitignore", list[str]()
     for line in file.read_text("utf-8-sig", "surrogateescape").split("\n") if os.path.isfile(file) else ():
         # git passes over a line that is no pattern.
         with suppress(ValueError):

@@ -124,6 +124,8 @@ def rows_in_columns(table: Mapping[Any, Any]) -> list[dict[Any, Any]] | None:
     columns = [dict(enumerate(each)) if isinstance(each, list) else each for each in table.values()]
     if not columns or not all(isinstance(c, Mapping) and c.keys() == columns[0].keys() for c in columns):
         return None
+    if any(isinstance(cell, Mapping) and "role" in cell for column in columns for cell in column.values()):
+        return None  # One conversation, whose list holds its turns.
     return [{name: column[at] for name, column in zip(table, columns, strict=True)} for at in columns[0]]
 
 
