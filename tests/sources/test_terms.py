@@ -77,6 +77,13 @@ def test_a_relation_of_places_needs_a_place(sentence, is_place):
     assert bool(related(sentence.format("Norway"), sentence.format("Oslo"), Terms())) is is_place
 
 
+def test_a_merged_step_names_the_source_and_cites_its_term():
+    engine = natproof.Engine("symbolic", [Terms()])
+    result = engine.prove("Ana did not take any painkiller.", "Ana took zorbafen.")
+    assert result.verdict == "REFUTES"
+    assert ["zorbafen" in step.evidence.text for step in result.steps if step.source == "terms"] == [True]
+
+
 class Citing:
     fact = Fact("drugs", "painkiller", "zorbafen", NatOp("<"), "it is <b>one</b>")
 

@@ -221,7 +221,21 @@ def _merged(claim: Sentence, steps: Sequence[Mutation], op: NatOp, edits: Sequen
         reasons.append(
             "but both may be true" if ranked[0].op in REFUTING else "but that does not follow here"
         )
-    return Mutation(ours, theirs, op, ranked[0].source, _listed(reasons))
+    return _credited(Mutation(ours, theirs, op, ranked[0].source, _listed(reasons)), edits)
+
+
+def _credited(step: Mutation, edits: Sequence[Edit]) -> Mutation:
+    """A merged step that rests on a fact names its source, and cites the term that the fact is about."""
+    for edit in edits if step.source == RULES and step.op is not NatOp.INDEPENDENT else ():
+        if edit.fact and edit.evidence and edit.op is not NatOp.EQUIVALENT and edit.reason in step.reason:
+            sentence, cited = edit.evidence.sentence, step.evidence
+            term = sentence.span(edit.evidence.start, edit.evidence.end)
+            in_one_text = cited and (cited.passage, cited.field) == (term.passage, term.field)
+            if cited and in_one_text and not isinstance(sentence, Restated):
+                start, end = min(cited.start, term.start), max(cited.end, term.end)
+                cited = replace(cited, start=start, end=end, text=sentence.whole[start:end])
+            return replace(step, evidence=cited, source=edit.source)
+    return step
 
 
 def _listed(reasons: Sequence[str]) -> str:
