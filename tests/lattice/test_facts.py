@@ -9,6 +9,7 @@ vacuole,is a,organelle
 nucleolus,part of,nucleus
 microtubule,is a,polymer
 MTOC,same as,microtubule organizing center
+focal-onset seizure,is a,seizure
 lawsuit,same as,litigation
 process,excludes,organelle
 """
@@ -37,6 +38,10 @@ def engine(lattice, tmp_path_factory):
         ("The nucleus is 2 microns wide.", "The nucleolus is 2 microns wide.", N),
         ("The structure is a nucleus.", "The structure is a nucleolus.", N),
         ("Organelles digest proteins.", "Lysosomes digest proteins.", N),
+        ("The child has had no seizures.", "The child has had no focal-onset seizures.", N),
+        ("Seizures respond well to this drug.", "Focal-onset seizures respond well to this drug.", N),
+        ("The child has had a seizure.", "The child has had a focal-onset seizure.", S),
+        ("The child has had no focal-onset seizures.", "The child has had no seizures.", S),
         ("The entry is not a process.", "The entry is a lysosome.", S),
     ],
 )

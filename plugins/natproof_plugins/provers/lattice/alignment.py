@@ -257,7 +257,9 @@ class Aligner:
         return pairing.source_natop is not None and pairing.source_natop in "|!"
 
     def _tightened(self, phrase: Phrase, span: Phrase) -> Phrase:
-        """The phrase's own words in or round the span, unless that would cut a name or drop a modifier."""
+        """The phrase's own words in or round the span, unless that would cut a name, term or modifier."""
+        if any(fact.claim.overlaps(phrase) and fact.evidence.overlaps(span) for fact in self._facts):
+            return span
         sentence, wanted = span.sentence, [token.norm for token in phrase.tokens]
         norms, first = [token.norm for token in sentence.tokens], self._evidence.firsts[sentence]
         for at in range(max(0, span.start - len(wanted) + 1), span.end):

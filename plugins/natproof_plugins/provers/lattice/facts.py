@@ -69,7 +69,8 @@ def find_facts(problem: Problem, window: Sequence[Sentence]) -> list[TermFact]:
         TermFact(Phrase(*pair.claim), Phrase(*pair.evidence), pair.answer)
         for sentence in window
         for pair in related_terms(problem.claim, sentence, problem.sources)
-        if pair.answer.confidence >= _TRUSTED and not _has(sentence, Phrase(*pair.claim))
+        if pair.answer.confidence >= _TRUSTED
+        and not _has(sentence, Phrase(*pair.claim), Phrase(*pair.evidence))
     ]
     # That two terms exclude each other says nothing, unless one stands where the other does.
     matched = {f.claim for f in found if f.replaces}
@@ -97,7 +98,7 @@ def swaps_for(facts: Sequence[TermFact], sentence: Sentence) -> list[Swap]:
     for fact in facts:
         if fact.evidence.sentence is sentence and (fact.replaces or fact.excludes):
             span, term = fact.evidence.span, fact.claim.span.text
-            if _has(fact.claim.sentence, fact.evidence):
+            if _has(fact.claim.sentence, fact.evidence, fact.claim):
                 term = f"{span.text}, which is {'not ' * fact.excludes}{_with_article(fact.claim).span.text},"
             elif fact.excludes:
                 span, term = _with_article(fact.evidence).span, f"not {_with_article(fact.claim).span.text}"
@@ -158,9 +159,11 @@ def facts_used(facts: Sequence[TermFact], sources: Sources, steps: Sequence[Muta
     return used
 
 
-def _has(sentence: Sentence, term: Phrase) -> bool:
+def _has(sentence: Sentence, term: Phrase, besides: Phrase) -> bool:
+    """Whether the term is there outside the other one: "focal seizures" is not about all seizures."""
     wanted, lemmas = ([(t.lemma or t.norm).lower() for t in each.tokens] for each in (term, sentence))
-    return any(lemmas[at : at + len(wanted)] == wanted for at in range(len(lemmas)))
+    outside = (at for at in range(len(lemmas)) if not besides.start <= at <= besides.end - len(wanted))
+    return any(lemmas[at : at + len(wanted)] == wanted for at in outside)
 
 
 def _is_generic(term: Phrase) -> bool:
