@@ -81,14 +81,17 @@ def read_text(path: PathLike, limit: int = limits.MAX_EVIDENCE_CHARS) -> str:
 
 def read_bytes(path: PathLike, limit: int) -> bytes:
     """A whole file that is not text."""
+    content = bytearray()
     with _opened(path) as file:
         try:
-            content: bytes = file.read(limit + 1)
+            # Asked for the limit at once, Python would set aside that much memory.
+            while len(content) <= limit and (piece := file.read(1 << 16)):
+                content += piece
         except _DAMAGE as error:
             raise InputError(f"{name_of(path)} is damaged or cut off: {error}") from None
     if len(content) > limit:
         raise InputError(f"{name_of(path)} is over the limit of {limit:,} bytes; split it")
-    return content
+    return bytes(content)
 
 
 def read_lines(path: PathLike, limit: int = limits.MAX_LINE_CHARS) -> Iterator[tuple[int, str]]:

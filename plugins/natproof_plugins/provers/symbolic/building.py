@@ -268,7 +268,9 @@ class _Builder:
             if low > high:  # A fraction is not rounded up: "cups" does not say "0.5 cups".
                 low = high = measure.core.low[0]
             plain = not measure.bounded and not any(first.start <= at < first.end for at in self._triggers)
-            return Quantifier("count", phrase, low, high, plain and "exactly" not in first.words, definite)
+            return Quantifier(
+                "count", phrase, float(low), float(high), plain and "exactly" not in first.words, definite
+            )
         return Quantifier(word, phrase, presupposes=definite)
 
     def _clauses(self, head: Segment, below: Sequence[Segment], outer: Governors, tense: Tense) -> Node:
