@@ -69,3 +69,9 @@ def test_any_key_can_be_looked_up(symbolic, key):
 def test_the_proof_cites_row_column_and_cell(symbolic):
     result = symbolic.prove("The Team plan has 10 seats.", [PLANS])
     assert {"Team", "Seats", "10"} <= {step.evidence.text for step in result.steps}
+
+
+def test_a_rounded_cell_gives_no_final_proof(symbolic):
+    table = "| Plan | Price |\n|---|---|\n| Solo | $12.49 |\n| Team | $40.49 |"
+    results = [symbolic.prove(f"The Team plan has a price of {each}.", [table]) for each in ("$40", "$40.49")]
+    assert [result.confidence >= FINAL for result in results] == [False, True]

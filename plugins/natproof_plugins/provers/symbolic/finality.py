@@ -67,7 +67,7 @@ def _may_be_cancelled(unit: Sentence, cited: list[Sentence]) -> bool:
         text = unit.whole[max(0, start) : end]
         for each in cited:
             text = text.replace(each.text, " ")
-        return text
+        return text.replace('": false', " ").replace('":false', " ")  # A value, which cancels nothing.
 
     around = [
         unit.title.text if unit.title else "",

@@ -110,6 +110,8 @@ class Case:
         step = step.step(self.span(figure), figure.number) if isinstance(step, Calculation) else step
         if step is None or not all(mention.is_stated for mention in used):
             return None
+        if all(figure.segment.clashes(mention.segment) for mention in used):
+            return None
         words = [t for t in figure.segment.words if t not in figure.noun[-1:] and t not in explained]
         nouns = (stems(m.sentence, (t for t in m.sentence.tokens if t.pos in ("NOUN", "ADJ"))) for m in used)
         unsaid = self.topic(words).difference(*nouns, *(mention.segment.setting for mention in used))

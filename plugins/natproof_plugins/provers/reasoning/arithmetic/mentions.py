@@ -77,6 +77,14 @@ class Segment:
     def does(self, *lists: str) -> bool:
         return self.verb is not None and is_in(self.verb, *lists)
 
+    def clashes(self, other: Segment) -> bool:
+        """Whether the two have one verb, but another agent, or one is past and the other to come."""
+        if not self.verb or not other.verb or self.verb.lemma != other.verb.lemma:
+            return False
+        times = {t.lemma if t.tag == "MD" else t.tag for each in (self, other) for t in each.words}
+        strangers = self.agent and other.agent and self.agent.isdisjoint(other.agent)
+        return bool(strangers) or {"will", "VBD"} <= times
+
     def states(self, span: Span) -> bool:
         """Whether no negation, condition, report or modal but "can" or "will" stands over the words."""
         tokens = self.sentence.tokens

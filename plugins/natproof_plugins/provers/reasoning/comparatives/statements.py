@@ -265,6 +265,8 @@ def _against(statement: Statement, rest: list[int], used: range, link: int) -> S
     ends = (at for at in standard.before(verb) if tokens[at].pos == "ADP" and tokens[at].norm != "of")
     end = verb if _quantifier(standard) in ("all", "some") else next(ends, verb)
     tail, standard = standard.since(end), standard.before(end)
+    if "" != tail.tense != clause.predicate.tense:
+        return None  # "Is taller than Bob was" is about Bob at another time.
     if end < verb:
         # "Taller than Bob in 2010" is about both of them then.
         statement = replace(statement, frame=(frame := (*frame, *tail.key())))

@@ -129,9 +129,7 @@ class _Argument:
             return
         given = [*self._facts, *self._assumed, *(each[-1] for each in self._rules.values())]
         everything = {said.name: said for said in (*given, *ruled, *self._wanted)}
-        self._premises += filter(
-            None, (self._by_figures(*pair) for pair in permutations(everything.values(), 2))
-        )
+        self._premises += filter(None, (self._axiom(*pair) for pair in permutations(everything.values(), 2)))
         found = self._decide()
         if not found:
             wanted = [*self._wanted, *(said for each in self._rules.values() for said in each[:-1])]
@@ -141,9 +139,12 @@ class _Argument:
             found = self._decide() or (self._left_open(ruled) if len(pairs) <= _MOST_ALIGNMENTS else None)
         yield from filter(None, [found])
 
-    def _by_figures(self, one: _Said, other: _Said) -> Premise | None:
-        """ "$700" is "above $500". Whoever was a passenger is one, in a claim about the past."""
+    def _axiom(self, one: _Said, other: _Said) -> Premise | None:
+        """ "$700" is "above $500". What a rule asks, it will ask. Whoever was a passenger is one, in the past."""
         ours, theirs = one.predicate.figure, other.predicate.figure
+        ruled = any(one == each[-1] for each in self._rules.values())
+        if ruled and one.thing == other.thing and other.predicate.key == ("will", *one.predicate.key):
+            return Premise(None, Implication((one.name,), (other.name,)))
         if one.name == f"{other.name} (past)" and other.predicate.link == "be a":
             past = Phrase.of(self._problem.claim).tense == "past"
             return Premise(None, Implication((one.name,), (other.name,))) if past else None

@@ -39,6 +39,9 @@ def _cell_step(query: Query, condition: Condition, row: int, reason: str) -> Mut
     step = query.step(condition.link, row in condition.met, column.span(row), f"{reason}{column.under}")
     stated = query.number(condition.link)
     cell = comparable(column.numbers[row], stated) if stated and row in column.numbers else None
+    # $40.49 may or may not pass for "$40".
+    rounded = stated and cell and stated.is_point and not stated.is_hedged and cell.value != stated.value
+    query.exact &= not (rounded and row in condition.met)
     if stated and cell and cell.written.unit != stated.written.unit:
         converted = Calculation("sum", [cell], "", [stated.written.unit] * 2).step(stated.span, stated)
         step = replace(step, computed=converted and converted.computed)
