@@ -26,6 +26,10 @@ def test_a_chain_cites_each_of_its_links_and_nothing_else(symbolic):
     assert result.confidence >= 0.95
 
 
+def test_a_comparison_with_another_time_gives_no_final_proof(symbolic):
+    assert symbolic.prove("Bob is shorter than Ann.", ["Ann is taller than Bob was."]).confidence < 0.95
+
+
 def test_comparisons_in_a_circle_prove_nothing_by_chaining(symbolic):
     evidence = ["Ann is taller than Bob.", "Bob is taller than Carl.", "Carl is taller than Ann."]
     assert symbolic.prove("Carl is shorter than Ann.", evidence).verdict != "SUPPORTS"

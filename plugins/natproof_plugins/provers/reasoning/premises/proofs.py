@@ -140,7 +140,7 @@ class _Argument:
         yield from filter(None, [found])
 
     def _axiom(self, one: _Said, other: _Said) -> Premise | None:
-        """ "$700" is "above $500". What a rule asks, it will ask. Whoever was a passenger is one, in the past."""
+        """ "$700" is "above $500". What a rule asks, it will ask. Who was a passenger is one, in the past."""
         ours, theirs = one.predicate.figure, other.predicate.figure
         ruled = any(one == each[-1] for each in self._rules.values())
         if ruled and one.thing == other.thing and other.predicate.key == ("will", *one.predicate.key):
