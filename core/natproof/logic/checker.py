@@ -6,7 +6,7 @@ It guarantees a proof's form. Whether each operator is true is the word of the s
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from natproof.logic.arithmetic import FindFunction, check_computed
 from natproof.logic.automaton import State, Verdict
@@ -63,10 +63,8 @@ def check(
         except (ValueError, OverflowError) as fault:
             raise ProofError(f"step {number}: {fault}") from None
         state = state.after(op)
-        vouched = mutation.source, mutation.reason, mutation.probability
-        worked = mutation.computed, mutation.inference
-        spans = mutation.claim, mutation.evidence
-        steps.append(Step(*spans, op, *vouched, *worked, stated=mutation.stated, state=state))
+        proposed = {each.name: getattr(mutation, each.name) for each in fields(Mutation)}
+        steps.append(Step(**proposed | {"op": op, "state": state}))
     _check_gap(claim, covered, len(claim))
     if not any(step.claim for step in steps):
         raise ProofError("no step has a claim span")

@@ -71,22 +71,14 @@ def share(case: Case, figure: Mention) -> Worked | None:
     """As in "40% of the members are juniors", from "20 of the 50 members are juniors"."""
     if figure.number.kind != PERCENT or figure.beside(1).norm != "of" or case.repeats(figure):
         return None
-    pairs = [
-        (part, whole)
-        for part in case.levels
-        for whole in case.levels
-        if part.is_part
-        and not whole.is_part
-        and part.sentence is whole.sentence
-        and whole.counted & figure.counted
-    ]
-    part = _best([part for part, _ in pairs], case.topic(figure.segment.words) - figure.counted)
-    for whole in (whole for each, whole in pairs if part and each is part and whole.number.kind == COUNT):
-        what = f"a share of {whole.number.span.text}"
-        return part and case.work(
-            figure, Calculation("share", [part.number, whole.number], what), [part, whole]
-        )
-    return None
+    topic = case.topic(figure.segment.words) - figure.counted
+    part = _best([each for each in case.levels if each.is_part], topic)
+    wholes = [m for m in case.levels if part and m.sentence is part.sentence and m.counted & figure.counted]
+    whole = next((each for each in wholes if not each.is_part and each.number.kind == COUNT), None)
+    if not part or not whole:
+        return None
+    step = Calculation("share", [part.number, whole.number], f"a share of {whole.number.span.text}")
+    return case.work(figure, step, [part, whole])
 
 
 def conversion(case: Case, figure: Mention) -> Worked | None:

@@ -42,11 +42,9 @@ def duration(case: Case, figure: Mention) -> Worked | None:
     first, last = _life(figure, events, topic) if aged else _period(case, figure, events, topic)
     if not first or not last or first is last or (first.is_time and not _on_one_clock(first, last)):
         return None
-    operands = last.operand, first.operand
     whole = function != "years" or bool(first.day and last.day)
-    operands = (
-        operands if whole else (*(each._replace(value=Fraction(int(each.value))) for each in operands),)
-    )
+    operands = [last.operand, first.operand]
+    operands = operands if whole else [each._replace(value=Fraction(int(each.value))) for each in operands]
     value = Fraction(FUNCTIONS[function]([each.value for each in operands]))
     claimed, doubtful = number.allows(Fraction(1 if number.kind == COUNT else _SIZES[function]))
     # Two bare years may be almost a year nearer, days may be counted with both ends, and 1:00 may be 13:00.

@@ -134,8 +134,8 @@ def _derivations(case: Case, worked: Sequence[Worked]) -> Iterator[Derivation]:
             for at, token in enumerate(unit.tokens):
                 name = unit.referents.get(at) if token.pos == "PRON" else None
                 if unit is not sentence or token in segment.words or token.pos in ("NOUN", "ADJ", "PROPN"):
-                    terms = extras_of(unit.analyzer).terms((name or token).text)
-                    places = dict.fromkeys(terms, unit.span(at, at + 1)) | places
+                    said = extras_of(unit.analyzer).terms((name or token).text)
+                    places = dict.fromkeys(said, unit.span(at, at + 1)) | places
     operands = [operand.span for step in steps if step.computed for operand in step.computed.operands]
     for figure in (each for each in case.figures if claim.tokens[each.start] in free):
         # "Revenue was $448 million, up 12%" gives an operand itself.

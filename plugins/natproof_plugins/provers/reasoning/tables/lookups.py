@@ -44,7 +44,7 @@ def _cell_step(query: Query, condition: Condition, row: int, reason: str) -> Mut
     query.exact &= not (rounded and row in condition.met)
     if stated and cell and cell.written.unit != stated.written.unit:
         converted = Calculation("sum", [cell], "", [stated.written.unit] * 2).step(stated.span, stated)
-        step = replace(step, computed=converted and converted.computed)
+        step = replace(step, computed=converted.computed if converted else None)
     return replace(step, op=NatOp.EQUIVALENT) if condition.exact and row in condition.met else step
 
 
