@@ -83,7 +83,7 @@ def test_fields_and_citations(verify):
     [
         (["--records", "a", "-e", "x"], "--evidence"),
         (["--records", "a", "--format", "html"], "natproof report"),
-        (["--records", "a", "--field", "claim=x"], "id, answer, contexts, question"),
+        (["--records", "a", "--field", "claim=x"], "id, answer, contexts, messages, question"),
         (["--records", "a", "--min-score", "nan"], "--min-score"),
         (["a", "-e", "x", "--workers", "2"], "--workers is for --records"),
         ([], "TEXT_FILE"),
@@ -151,7 +151,7 @@ def test_prove_many_takes_a_data_frame(engine):
 
 
 def test_a_bad_record_costs_only_itself_and_a_lone_one_is_no_table(engine):
-    bad, good = engine.verify_many([{"answer": "```\ncode\n```", "contexts": []}, ROWS[0]])
+    bad, good = engine.verify_many([{"answer": "# Title", "contexts": []}, ROWS[0]])
     assert (type(bad), bad.id, good.score) == (Failure, 1, 1)
     with pytest.raises(InputError, match="list of rows"):
         list(engine.verify_many(ROWS[0]))
@@ -160,9 +160,10 @@ def test_a_bad_record_costs_only_itself_and_a_lone_one_is_no_table(engine):
 def test_assert_grounded_fails_with_the_sentence_the_words_and_the_evidence():
     with pytest.raises(AssertionError) as raised:
         assert_grounded(HALF, CONTEXTS, prover="symbolic")
-    heading, sentence, words, evidence = str(raised.value).splitlines()
+    heading, sentence, correction, words, evidence = str(raised.value).splitlines()
     assert heading == "The answer is not grounded. Supported: 1 of 2 claims."
     assert sentence == "✕ refuted: The depot has 12 trucks."
+    assert correction == "    correction: “12 trucks” → “9 trucks”"
     assert words.startswith("    words: “12 trucks” against “9 trucks”")
     assert evidence == "    evidence: The depot has 9 trucks. (passage 2)"
 

@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pathspec import GitIgnoreSpec
 
@@ -124,7 +124,7 @@ def _rules_above(root: Path) -> Iterator[_Rules]:
 
 
 def _patterns(folder: Path) -> GitIgnoreSpec:
-    file, patterns = folder / ".gitignore", list[str]()
+    file, patterns = folder / ".gitignore", list[Any]()
     for line in file.read_text("utf-8-sig", "surrogateescape").split("\n") if os.path.isfile(file) else ():
         # git passes over a line that is no pattern.
         with suppress(ValueError):
