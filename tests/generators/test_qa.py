@@ -49,6 +49,12 @@ def test_a_subject_is_not_cut_from_what_narrows_it():
     assert judge.asked == [("Dogs are dangerous", "Dogs with rabies are dangerous")]
 
 
+def test_half_a_statement_is_not_judged():
+    evidence = ["Daag may refer to:", "Daag sold well."]
+    table = {("is a film", "may refer to:"): "|"}
+    assert prove("Daag is a film.", evidence, table).verdict == "NOT ENOUGH INFO"
+
+
 def test_a_title_says_who_a_pronoun_is():
     evidence = [{"title": "Rex (dog)", "text": "It is a poodle."}]
     result = prove("Rex is a dog.", evidence, {("a dog", "a poodle"): "<"})
@@ -57,6 +63,7 @@ def test_a_title_says_who_a_pronoun_is():
 
 def test_an_answer_is_projected_through_a_negation_outside_its_span():
     table = {("a dog", "a poodle"): "<", ("a poodle", "a dog"): ">"}
+    table["does not own a dog", "does not own a poodle"] = "<"
     assert prove("Ana does not own a poodle.", "Ana does not own a dog.", table).verdict == "SUPPORTS"
     assert prove("Ana does not own a dog.", "Ana does not own a poodle.", table).verdict == "NOT ENOUGH INFO"
 
@@ -90,6 +97,11 @@ def test_a_part_that_breaks_its_contract_is_named():
     for name, prover in {"chunker": QA(chunker=Broken(), judge=Knows()), "judge": QA(judge=Broken())}.items():
         with pytest.raises(PluginError, match=f"qa's {name} must"):
             Engine(prover).prove("Rex is a dog.", "Rex is a poodle.")
+
+
+def test_a_setting_can_be_a_part_itself():
+    engine = Engine("qa", settings={"qa.judge": Knows({("a dog", "a poodle"): "<"})})
+    assert engine.prove("Rex is a dog.", "Rex is a poodle.").verdict == "SUPPORTS"
 
 
 def test_every_proof_checks_whatever_the_text():

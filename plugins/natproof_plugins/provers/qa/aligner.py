@@ -44,6 +44,8 @@ class WordAligner:
 
     def align(self, problem: Problem, chunks: Sequence[range]) -> Iterator[Pair]:
         units = problem.ranked[: max(_SHORTLIST, self._sentences)]
+        # "Daag may refer to:" is not a whole statement, yet a model finds that it contradicts anything.
+        units = [unit for unit in units if not unit.text.endswith(":")] or units
         alignments = sorted((_Alignment(problem.claim, chunks, unit) for unit in units), key=lambda a: -a.fit)
         for alignment in alignments[: self._sentences]:
             yield from alignment.pairs()
@@ -68,7 +70,8 @@ class _Alignment:
         after = self._repeated(last, before[-1])
         yield subject
         yield from (self._pair(start, end) for start, end in pairwise([*before, *reversed(after)]))
-        if len(before) + len(after) > 2:
+        # Under a negation or a quantifier, projection is right more often than a model that reads it all.
+        if len(before) + len(after) > 2 and not _crossing(self.claim, before[-1].claim):
             yield self._pair(first, last)
 
     def _whole(self) -> Pair:

@@ -7,17 +7,10 @@ from collections.abc import Sequence
 from natproof import Judged, NatOp, Relation, Usage
 from natproof_plugins.models.instructed import LONGEST_PROMPT, InstructedModel
 
-_QUESTION = """\
-Premise: {premise}.
-Hypothesis: {hypothesis}.
-Does the premise entail the hypothesis?
-OPTIONS:
-- yes
-- it is not possible to tell
-- no"""
+_QUESTION = (
+    "{premise}. Can we infer the following? {hypothesis}. OPTIONS: - Yes - It's impossible to say - No"
+)
 _ANSWERS = ("yes", "no", "it")
-# Flan-T5 is too sure, and says "no" where it cannot tell. Its probabilities are raised to these powers.
-_DOUBT_OF_YES, _DOUBT_OF_NO = 1.5, 4
 # A claim phrase hardly ever entails evidence with this many more words, so that is not asked.
 _MUCH_LONGER = 3
 _REASONS = {
@@ -51,7 +44,8 @@ class LocalJudge:
 
 
 def _relations(forward: Sequence[float], converse: float) -> list[Relation]:
-    yes, no, converse = forward[0] ** _DOUBT_OF_YES, forward[1] ** _DOUBT_OF_NO, converse**_DOUBT_OF_YES
+    # Flan-T5 is too sure. Squaring its probabilities gives the excess to "cannot tell".
+    yes, no, converse = forward[0] ** 2, forward[1] ** 2, converse**2
     chances = {
         NatOp.EQUIVALENT: yes * converse,
         NatOp.SPECIFIC: yes * (1 - converse),
