@@ -1,4 +1,4 @@
-"""Regenerate the figures in docs/benchmarks.md from a folder of data."""
+"""Regenerate the figures in docs/benchmarks.md from a folder of data, or print those of other benchmarks."""
 
 import argparse
 import importlib
@@ -9,7 +9,7 @@ import traceback
 from pathlib import Path
 from types import ModuleType
 
-from benchmarks.document import order, write_section
+from benchmarks.document import PAGE, write_section
 from benchmarks.headline import SECTIONS, write_headline
 from natproof.apps.evaluation.provenance import describe_hardware, hardware
 
@@ -19,13 +19,13 @@ _FOLDER = Path(__file__).parent
 def benchmark_names() -> list[str]:
     """The modules that set a `TITLE`. They are read, not imported, so that a broken one costs only itself."""
     sources = {path.stem: path.read_text("utf-8") for path in _FOLDER.glob("*.py")}
-    return sorted((name for name, text in sources.items() if re.search(r"(?m)^TITLE\b", text)), key=order)
+    return sorted(name for name, text in sources.items() if re.search(r"(?m)^TITLE\b", text))
 
 
 def section(name: str, module: ModuleType, data: Path, work: Path) -> str:
     figures = module.measure(data, work).strip()
     machine = f"{'Timed' if module.TIMED else 'Run'} on {describe_hardware(hardware())}"
-    how = f"`python -m benchmarks DATA --only {name}`. {machine}."
+    how = f"`--only {name}`. {machine}."
     return "\n\n".join([f"## {module.TITLE}", inspect.cleandoc(module.__doc__ or ""), figures, how])
 
 
@@ -49,7 +49,7 @@ def main() -> int:
         parser.error(f"{given.data} is not a folder; benchmarks/README.md says how to lay one out")
     given.work.mkdir(parents=True, exist_ok=True)
     failed = []
-    for name in given.only or names:
+    for name in given.only or PAGE:
         try:
             module = importlib.import_module(f"benchmarks.{name}")
             if given.untimed and module.TIMED:
@@ -62,7 +62,7 @@ def main() -> int:
         else:
             write_section(name, text)
             print(text, end="\n\n", flush=True)
-    if not failed and SECTIONS & set(given.only or names) == SECTIONS:
+    if not failed and SECTIONS & set(given.only or PAGE) == SECTIONS:
         write_headline(given.data.resolve(), given.work.resolve())
     if failed:
         print(f"failed, and their sections are unchanged: {', '.join(failed)}", file=sys.stderr)

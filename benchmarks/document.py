@@ -6,18 +6,27 @@ from pathlib import Path
 
 DOCUMENT = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 
-_FIRST = ("grounding", "accuracy", "speed")
+# The sections of the page, in order. The other benchmarks measure single parts, and only print their figures.
+PAGE = (
+    "grounding",
+    "accuracy",
+    "provers",
+    "gates",
+    "whole_answers",
+    "knowledge_claims",
+    "speed",
+    "sizing",
+    "syntax",
+)
 _SECTION = re.compile(r"^<!-- benchmark: (\w+) -->\n", re.MULTILINE)
 _PREFACE = """# Benchmarks
 
-Every measured figure for natproof stands here, once. `python -m benchmarks DATA` writes this page, so do not
-edit it. [benchmarks/README.md](../benchmarks/README.md) says where to get the data.
+How well natproof does, and where it loses. [Comparing provers](comparing.md#measures) defines the measures. A set
+marked * had rows in view while rules or weights were tuned, so expect less on new text of its kind.
+
+`python -m benchmarks DATA` writes this page. [Its README](../benchmarks/README.md) says where to get the data, and
+lists further benchmarks of single parts.
 """
-
-
-def order(name: str) -> tuple[int, str]:
-    """The headline comparison comes first, and the rest by name."""
-    return (_FIRST.index(name) if name in _FIRST else len(_FIRST)), name
 
 
 def write_section(name: str, text: str, document: Path = DOCUMENT) -> None:
@@ -26,9 +35,7 @@ def write_section(name: str, text: str, document: Path = DOCUMENT) -> None:
         fcntl.flock(lock, fcntl.LOCK_EX)
         parts = _SECTION.split(document.read_text("utf-8")) if document.exists() else []
         sections = {**dict(zip(parts[1::2], parts[2::2], strict=True)), name: text}
-        written = (
-            f"<!-- benchmark: {key} -->\n{sections[key].strip()}\n" for key in sorted(sections, key=order)
-        )
+        written = (f"<!-- benchmark: {key} -->\n{sections[key].strip()}\n" for key in PAGE if key in sections)
         draft = document.with_suffix(".tmp")
         draft.write_text("\n".join([_PREFACE, *written]), "utf-8")
         draft.replace(document)

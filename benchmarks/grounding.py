@@ -1,16 +1,15 @@
-"""Sentences of real answers and summaries against whole documents: the first 200 rows of each grounding
-file, of which half are supported. Nothing was trained or tuned on these rows. A row that fails counts as
-wrong. The black box is `MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli` as a plain classifier, over every 300
-words of the evidence. It is slow, so the systems are set side by side on the first 50 rows, where the 95%
-interval is ±0.13 for a set and ±0.045 for the prose sets together. *Large* is `--set hybrid.size=large`.
-[comparing.md](comparing.md#measures) defines the measures.
+"""Sentences of real answers and summaries against whole documents: the first 200 rows of each file, half of
+them supported. The default prover was tuned on later rows, but on none of lfqa, qags-cnndm or wice. The black
+box is its encoder as a plain classifier, over every 300 words of the evidence. That is slow, so the last two
+columns give `balanced` on the first 50 rows, with a 95% interval of ±0.13 for a set and ±0.045 for all prose.
 """
 
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import mean
 
 from benchmarks.markdown import table
-from benchmarks.results import BLACK_BOX, DEFAULT, LARGE, figures, results
+from benchmarks.results import COMPARED_ROWS, DEFAULT, LARGE, SECOND, black_box, figures, results
 from natproof.apps.evaluation.measures import Pair
 
 TITLE = "Real answers"
@@ -27,51 +26,40 @@ PROSE = (
     "contractnli",
 )
 RECORDS = ("ragtruth-data2txt", "infotabs", "tabfact")
-COMPARED_ROWS, LARGE_ROWS = 50, 100
-_TOGETHER = "the prose sets together"
-_MEASURES = ("n", "balanced", "passed", "caught", "accused", "auc", "located", "vouched", "blamed", "valid")
-_BINS = 5
+_TUNED = ("infotabs", "tabfact")
+_MEASURES = ("balanced", "passed", "accused", "auc", "located", "vouched")
+_LARGE_ROWS = 25
 
 
 def pooled(data: Path, work: Path, system: str, files: Sequence[str], most: int | None = None) -> list[Pair]:
     return [pair for file in files for pair in results(data, work, system, file, most)]
 
 
-def side_by_side(data: Path, work: Path, files: Sequence[str]) -> list[float | None]:
-    """Balanced accuracy of the default prover, the large one (on prose alone) and the black box."""
-    return [
-        figures(pooled(data, work, system, files, COMPARED_ROWS))["balanced"]
-        if system != LARGE or files[0] in PROSE
-        else None
-        for system in (DEFAULT, LARGE, BLACK_BOX)
-    ]
+def side_by_side(data: Path, work: Path, files: Sequence[str]) -> list[float]:
+    """Balanced accuracy of the default prover and of the black box. Every file has as many of each label."""
+    default = figures(pooled(data, work, DEFAULT, files, COMPARED_ROWS))["balanced"]
+    return [default, mean(black_box(data, work, file)["balanced"] for file in files)]
 
 
 def measure(data: Path, work: Path) -> str:
-    groups = {**{file: [file] for file in PROSE}, _TOGETHER: PROSE, **{file: [file] for file in RECORDS}}
-    found = {name: figures(pooled(data, work, DEFAULT, files)) for name, files in groups.items()}
-    found[f"{_TOGETHER}, large"] = figures(pooled(data, work, LARGE, PROSE, LARGE_ROWS))
-    bins: list[list[bool]] = [[] for _ in range(_BINS)]
-    for row, outcome in pooled(data, work, DEFAULT, PROSE):
-        bins[min(int(getattr(outcome, "support", 0) * _BINS), _BINS - 1)].append(row.label == "SUPPORTS")
-    return "\n\n".join(
+    groups = {**{file: [file] for file in PROSE}, "all prose": PROSE, **{file: [file] for file in RECORDS}}
+    lines = [
         [
-            table(
-                ["set", "rows", *_MEASURES[1:]],
-                [[name, *map(each.get, _MEASURES)] for name, each in found.items()],
-            ),
-            f"Balanced accuracy on the first {COMPARED_ROWS} rows of each:",
-            table(
-                ["set", DEFAULT, LARGE, BLACK_BOX],
-                [[name, *side_by_side(data, work, files)] for name, files in groups.items()],
-            ),
-            "What `support` means on the prose sets, under the default prover:",
-            table(
-                ["support", "rows", "share that is supported"],
-                [
-                    [f"{at / _BINS:.1f} to {(at + 1) / _BINS:.1f}", len(each), sum(each) / max(1, len(each))]
-                    for at, each in enumerate(bins)
-                ],
-            ),
+            name + " *" * (name in _TUNED),
+            *map(figures(pooled(data, work, DEFAULT, files)).get, _MEASURES),
+            *side_by_side(data, work, files),
         ]
+        for name, files in groups.items()
+    ]
+    return f"{table(['set', *_MEASURES, 'default', 'black box'], lines)}\n\n{_larger(data, work)}"
+
+
+def _larger(data: Path, work: Path) -> str:
+    runs = [pooled(data, work, system, PROSE, _LARGE_ROWS) for system in (DEFAULT, LARGE, SECOND)]
+    default, large, second = (figures(pairs)["balanced"] for pairs in runs)
+    sent = mean(getattr(outcome, "usage", None) is not None for _, outcome in runs[-1])
+    return (
+        f"On the first {_LARGE_ROWS} rows of each prose set (±0.06), `balanced` is {default:.3f} by default and "
+        f"{large:.3f} with `--set hybrid.size=large`. With the large encoder as `hybrid.second` it is "
+        f"{second:.3f}, and {sent:.0%} of the claims are sent on."
     )

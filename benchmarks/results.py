@@ -14,14 +14,18 @@ from natproof.apps.evaluation.systems import Judge, System
 from natproof.apps.running.recipe import Recipe
 from natproof.inputs.rows import Row
 
-DEFAULT, LARGE, BLACK_BOX = "default", "large", "black box"
+DEFAULT, LARGE, SECOND, BLACK_BOX = "default", "large", "second", "black box"
 SYSTEMS = {
     DEFAULT: System(DEFAULT, "prover", Recipe("hybrid")),
     LARGE: System(LARGE, "prover", Recipe("hybrid", settings={"hybrid.size": "large"})),
+    SECOND: System(
+        SECOND, "prover", Recipe("hybrid", settings={"hybrid.second": "lattice", "lattice.size": "large"})
+    ),
     BLACK_BOX: System(BLACK_BOX, "baseline", Recipe("nli")),
-    **{name: System(name, "prover", Recipe(name)) for name in ("symbolic", "lattice", "seq2seq")},
+    "symbolic": System("symbolic", "prover", Recipe("symbolic")),
 }
-CLAIM_ROWS, GROUNDING_ROWS = 400, 200
+CLAIM_ROWS, GROUNDING_ROWS, COMPARED_ROWS = 400, 200, 50
+_BLACK_BOX_FIGURES = Path(__file__).with_name("black-box.json")
 _OWN = Path(__file__).parent.parent / "tests" / "data"
 
 
@@ -53,6 +57,18 @@ def results(data: Path, work: Path, system: str, file: str, most: int | None = N
 
 def figures(pairs: list[Pair]) -> dict[str, float]:
     return score([row for row, _ in pairs], [outcome for _, outcome in pairs])
+
+
+def black_box(data: Path, work: Path, file: str) -> dict[str, float]:
+    """Its figures take hours and do not depend on natproof, so each file is measured once and recorded."""
+    recorded = json.loads(_BLACK_BOX_FIGURES.read_bytes()) if _BLACK_BOX_FIGURES.exists() else {}
+    if file not in recorded:
+        most = COMPARED_ROWS if (data / "grounding" / f"{file}.jsonl").exists() else None
+        found = figures(results(data, work, BLACK_BOX, file, most))
+        recorded[file] = {name: round(found[name], 3) for name in ("n", "accuracy", "balanced", "accused")}
+        lines = (f'"{name}": {json.dumps(each)}' for name, each in recorded.items())
+        _BLACK_BOX_FIGURES.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+    return recorded[file]
 
 
 @cache

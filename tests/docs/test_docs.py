@@ -27,9 +27,6 @@ def prose(page):
 
 def anchors(page):
     headings = re.findall(r"(?m)^#+ (.*)", prose(page))
-    if page.name == "benchmarks.md":
-        sources = "".join(path.read_text("utf-8") for path in ROOT.glob("benchmarks/*.py"))
-        headings += re.findall(r'(?m)^TITLE = "(.*)"', sources)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 

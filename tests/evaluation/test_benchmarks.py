@@ -14,9 +14,10 @@ def module(monkeypatch):
 def test_a_section_is_replaced_and_the_order_is_stable(module, tmp_path):
     document = tmp_path / "benchmarks.md"
     for name, text in [
-        ("zebra", "Z1"),
+        ("syntax", "Z1"),
         ("speed", "S1"),
-        ("apple", "A1"),
+        ("sizing", "A1"),
+        ("refusals", "R1"),
         ("accuracy", "C1"),
         ("speed", "S2"),
     ]:

@@ -1,0 +1,29 @@
+"""The default prover as a gate at `--min-score 1`, on model-labelled answers that are sound or have one flaw.
+The last file was written after the rules, in other words.
+"""
+
+from pathlib import Path
+
+from benchmarks.answers import OTHER_STYLES, read
+from benchmarks.command import natproof
+from benchmarks.markdown import table
+
+TITLE = "Gating answers"
+TIMED = False
+
+
+def measure(data: Path, work: Path) -> str:
+    files = {
+        "gate *": data / "grounding" / "gate.jsonl",
+        "conversations *": data / "grounding" / "conversations.jsonl",
+        "gate-fresh": OTHER_STYLES.with_name("gate-fresh.jsonl"),
+    }
+    lines = []
+    for name, source in files.items():
+        natproof("verify", "--records", source, "-o", work / source.name)
+        right = {"pass": [], "fail": []}
+        for row, checked in zip(read(source), read(work / source.name), strict=True):
+            passes = checked.get("score", 0) in (1, None)
+            right[row["expect"]].append("score" in checked and passes == (row["expect"] == "pass"))
+        lines.append([name, *(f"{sum(each)} of {len(each)}" for each in right.values())])
+    return table(["file", "sound answers passed", "flawed answers blocked"], lines)
