@@ -1,7 +1,7 @@
-"""Writes the shipped lattice heads' training rows: `python scripts/lattice_rows.py DATA > rows.jsonl`.
+"""Writes the shipped lattice heads' training rows: `python scripts/lattice_rows.py DATA FILE… > rows.jsonl`.
 
 They are samples of DATA/train, and claims generated from its documents, with and without an error. They are
-shuffled, so that the first N are a fair sample.
+shuffled with the rows of each FILE, so that the first N are a fair sample.
 """
 
 import gzip
@@ -14,7 +14,7 @@ from pathlib import Path
 from random import Random
 
 from natproof import Engine, Passage
-from natproof.toolkit import Row, sentences_of
+from natproof.toolkit import Row, read_claims, sentences_of
 from natproof_plugins.provers.lattice.training.edits import Editor
 from natproof_plugins.provers.lattice.training.example import (
     NOT_SUPPORTED,
@@ -228,15 +228,16 @@ def record_of(example, source):
     return {"claim": example.claim, "evidence": evidence, **fields}
 
 
-def main(data):
+def main(data, *files):
     titles = sorted({record["evidence"][0]["title"] for record in read(data, "infotabs")})
     parts = {name: sampled(data, name, *sample) for name, sample in SAMPLES.items()}
     parts |= {f"{name} copies": copies(data, name, count) for name, count in COPIES.items()}
     parts |= {"cells": cells(data, 100), "records": records(titles, 200), "turns": turns(data, 60)}
     rows = [record_of(example, source) for source, made in parts.items() for example in made]
+    rows += [row.fields for file in files for row in read_claims(file)]
     rng.shuffle(rows)
     sys.stdout.writelines(json.dumps(row) + "\n" for row in rows)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

@@ -25,7 +25,9 @@ FEWEST_WORLDS = 100
 def reworded(text, vocabulary):
     swaps = dict(zip(WORDS, vocabulary.split(), strict=True))
     text = re.sub(rf"\b({'|'.join(WORDS)})(?=s?\b)", lambda found: swaps[found[1]], text)
-    return re.sub(r"\b([Aa])n? (\w)", lambda found: f"{found[1]}{'n' * (found[2] in 'aeiou')} {found[2]}", text)
+    return re.sub(
+        r"\b([Aa])n? (\w)", lambda found: f"{found[1]}{'n' * (found[2] in 'aeiou')} {found[2]}", text
+    )
 
 
 def main():

@@ -79,7 +79,7 @@ def logits(xp: Any, weights: Mapping[str, Any], batch: Batch) -> Logits:
 
 def shapes(vector: int, summary: int, tokens: int, phrases: int) -> dict[str, tuple[int, ...]]:
     """Of the layers' weights, for inputs of these widths."""
-    word, hidden = 32, 64
+    word, hidden = 64, 96
     layers = {
         "word": (word, {"vectors": vector, "features": tokens}),
         "phrase": (hidden, {"words": 2 * word, "features": phrases}),

@@ -27,6 +27,7 @@ _RATE, _TUNING_RATE, _DROPOUT = 2e-3, 1e-3, 0.3
 _DECAY, _TUNING_DECAY = 1.5, 0.1
 _FEWEST_STEPS = 200
 _FOLDS = 3
+_HEAVIEST = 3.0
 # Fewer held-out rows than this say too little about a threshold.
 _FEWEST_TO_CALIBRATE = 200
 _FIXED = ("centre", "spread", "summary_centre", "summary_spread")
@@ -53,7 +54,7 @@ def fit(
     paths: Sequence[Path], start: Weights | None, epochs: int, teacher: float, seed: int, progress: Progress
 ) -> Fitted:
     """One head is fitted without each fold of the rows and judges that fold. The last is fitted to all."""
-    folds, judged = _folds(paths), []
+    folds, balance, judged = _folds(paths), _balance(paths), []
     rounds = max(epochs, -(-_FEWEST_STEPS // len(paths)))
     rng = Random(seed)
     order = [path for _ in range(rounds) for path in rng.sample(paths, len(paths))]
@@ -63,7 +64,8 @@ def fit(
             _fresh(paths[:40]) if start is None else {name: torch.tensor(w) for name, w in start.items()}
         )
         weights = {name: weight.to(pretrained.device()) for name, weight in weights.items()}
-        _descend(weights, [(path, folds[path] != fold) for path in order], start is not None, teacher)
+        steps = [(path, balance[path] * (folds[path] != fold)) for path in order]
+        _descend(weights, steps, start is not None, teacher)
         with torch.no_grad():
             for rows in (load(path, folds[path] == fold) for path in paths if (folds[path] == fold).any()):
                 verdicts, real = log_verdicts(forward(weights, rows)), ~rows.derived
@@ -85,10 +87,25 @@ def _folds(paths: Sequence[Path]) -> dict[Path, Tensor]:
     return {path: torch.tensor([fold_of[domain] for domain in each]) for path, each in domains.items()}
 
 
-def load(path: Path, kept: Tensor) -> SimpleNamespace:
-    """A batch's arrays for the examples that are `kept`, with the matrices of a `Batch`."""
+def _balance(paths: Sequence[Path]) -> dict[Path, Tensor]:
+    """Each row's weight. A domain's true and false claims weigh the same, so its style is no guide to them."""
+    classes = {
+        path: list(zip(names_in(path)["domains"], load_file(path)["right"][:, 0].tolist(), strict=True))
+        for path in paths
+    }
+    sizes = Counter(each for rows in classes.values() for each in rows)
+    weight = {(d, true): (size + sizes[d, not true]) / (2 * size) for (d, true), size in sizes.items()}
+    return {
+        path: torch.tensor([weight[each] for each in rows]).clamp(max=_HEAVIEST)
+        for path, rows in classes.items()
+    }
+
+
+def load(path: Path, weight: Tensor) -> SimpleNamespace:
+    """A batch's arrays for the examples that have a `weight`, with the matrices of a `Batch`."""
     rows = SimpleNamespace(**load_file(path, pretrained.device()))
-    kept = kept.to(rows.example.device)
+    rows.weight = weight.to(rows.example.device)
+    kept = rows.weight > 0
     examples, phrases, tokens = kept.nonzero(), kept[rows.example], kept[rows.token_example]
     owners = rows.owners[tokens]
     rows.in_phrase = (phrases.nonzero() == owners).float()
@@ -99,7 +116,7 @@ def load(path: Path, kept: Tensor) -> SimpleNamespace:
     masks: dict[Collection[str], Tensor] = {
         ("vectors", "tokens"): tokens,
         ("phrases", "restated", "wrong"): phrases,
-        ("summary", "verdict", "right", "derived"): kept,
+        ("summary", "verdict", "right", "derived", "weight"): kept,
     }
     vars(rows).update({name: getattr(rows, name)[mask] for names, mask in masks.items() for name in names})
     rows.vectors, rows.summary = rows.vectors.float(), rows.summary.float()
@@ -125,7 +142,7 @@ def _descend(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / 20, 1 - step / len(steps))
     )
-    for rows in (load(path, kept) for path, kept in steps if kept.any()):
+    for rows in (load(path, weight) for path, weight in steps if weight.any()):
         # One mask for the batch costs far less than one for each vector, and serves as well.
         masked = {
             n: weights[n] / dropout(torch.ones_like(weights[n]), _DROPOUT) for n in _FIXED if "spread" in n
