@@ -167,3 +167,8 @@ def test_naming_a_source_does_not_make_a_name_a_common_word():
     engine = natproof.Engine("symbolic", [Silent()])
     result = engine.prove("Chile is a food.", "Chile is a country in South America.")
     assert result.verdict != "SUPPORTS"
+
+
+def test_a_predicate_cites_its_noun_however_far_from_the_verb(symbolic):
+    result = symbolic.prove("Ana is a sniper.", ["Ana is a decorated Danish army veteran and sniper."])
+    assert (result.verdict, steps(result)[-1][1].endswith("sniper")) == ("SUPPORTS", True)

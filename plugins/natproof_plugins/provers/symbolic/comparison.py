@@ -172,7 +172,8 @@ class Comparison:
     def _whole(self, evidence: Node, claim: Node, head: Fit) -> Fit:
         """Adds the children and the operators to what is known of the heads."""
         pairs, lone = self._paired(evidence, claim)
-        core, edits, layers, outside = head.holds, list(head.edits), [], SAME
+        core, edits, outside = head.holds, list(head.edits), SAME
+        layers: list[Layer] = []
         parts = [(pair[0], self._part(evidence, claim, pair, layers)) for pair in pairs]
         for child, fit in (*parts, *lone):
             if fit is None:
@@ -346,11 +347,11 @@ class Comparison:
     def _argument(self, evidence: Node, claim: Node, body: Holds) -> Fit:
         """Two phrases with their quantifiers, given how what is said of them stands."""
         if any(node.members and not node.quantifier for node in (evidence, claim)):
-            alone = (
+            given, wanted = (
                 replace(node, members=[_ungoverned(node)]) if node.quantifier and node.members else node
                 for node in (evidence, claim)
             )
-            return self._coordinated(*alone, partial(self._member, body=body))
+            return self._coordinated(given, wanted, partial(self._member, body=body))
         fit = self.compare(evidence, claim)
         theirs, ours = (node.quantifier or Quantifier("bare") for node in (evidence, claim))
         if (
@@ -369,6 +370,8 @@ class Comparison:
             sum(side for side, node in ((WITHIN, evidence), (AROUND, claim)) if self._has_instances(node))
         )
         holds = quantified(_bounds(theirs), _bounds(ours), fit.holds, body, exist)
+        if theirs.plain and ours.plain and theirs.low != ours.low:
+            holds &= ~SAME  # Whoever sold 900 copies did not sell "300 copies".
         same = theirs._replace(phrase=None, presupposes=False) == ours._replace(
             phrase=None, presupposes=False
         )
@@ -435,7 +438,7 @@ def _in_tense(head: Fit, evidence: Node, claim: Node) -> Fit:
         (len(times) == 1 and (all(before) or "perfect" not in aspects))
         or (all(before) and len(aspects) > 1)
         or ("" in times and "future" not in times)
-        or "modal" in times
+        or ("modal" in times and (evidence.operators or claim.operators))
     ):
         return head.doubted()
     reason = "the evidence is about another time"

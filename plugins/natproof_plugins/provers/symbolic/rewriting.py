@@ -202,6 +202,8 @@ def _is_misread(tree: Node) -> bool:
         node.kind == "word" and node.key in ("and", "or", "unless") and node.label == "word" for node in nodes
     ):
         return True
+    if any((each.kind, each.word.key) == ("question", "unless") for node in nodes for each in node.operators):
+        return True
     sharing = (member for node in nodes if node.child("topic") for member in node.members)
     if any(each.subject and each.subject.key != GAP for member in sharing for each in member.members):
         return True

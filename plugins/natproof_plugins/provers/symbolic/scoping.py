@@ -25,9 +25,9 @@ def scoped(
 ) -> Fit:
     """`theirs` are the evidence's operators, and `ours` the claim's."""
     negations = [[each for each in side if each.kind == NEGATION] for side in (theirs, ours)]
-    edits = list(_negation_edits(*negations, host))
+    edits = list(_negation_edits(negations[0], negations[1], host))
     others = [[each for each in side if each.kind != NEGATION] for side in (theirs, ours)]
-    layers = [*layers, *_operator_layers(*others, host)]
+    layers = [*layers, *_operator_layers(others[0], others[1], host)]
     denials = [[each.position for each in side] for side in negations]
     order = _common_order(layers, denials)
     if order is None:

@@ -55,7 +55,8 @@ def _projected(edit: Edit, state: State) -> Edit:
     governors = [each for each in node.token.governors if not node.start <= each.token < node.end]
     if node.label == "widener":
         return edit._replace(op=edit.op.converse if state is not State.R else NatOp.EQUIVALENT)
-    op, turning = edit.op, None
+    op: NatOp = edit.op
+    turning = None
     for governor in governors if node.kind != "word" and edit.ground < Ground.UNKNOWN else ():
         if governor.projection(op) is not op and not (
             op in REFUTING
@@ -155,7 +156,7 @@ def _step(claim: Sentence, start: int, end: int, edits: Sequence[Edit]) -> Mutat
         edits,
         key=lambda edit: (
             edit.op not in REFUTING or bool(edit.fact),
-            (edit.claim or edit.host or edit.evidence or edits[0]).start,
+            node.start if (node := edit.claim or edit.host) else 0,
         ),
     )
     op = reduce(NatOp.joined, (edit.op for edit in in_order))
@@ -179,7 +180,9 @@ def _weight(edit: Edit) -> tuple[bool, ...]:
 
 def _cited(claim: Sentence, start: int, ranked: Sequence[Edit]) -> Span | None:
     """From the edit that matters most, over the others next to it, and back over the words that open it."""
-    main = next((edit for edit in ranked if edit.evidence or edit.cite), None)
+    citing = [edit for edit in ranked if edit.evidence or edit.cite]
+    heads = (edit for edit in citing if edit.op in REFUTING or (edit.claim and edit.claim.key != "be"))
+    main = next(heads, citing[0] if citing else None)
     if main is None or main.cite or main.evidence is None:
         return main and main.cite
     nodes = [main.evidence]
