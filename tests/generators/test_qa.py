@@ -5,6 +5,7 @@ import pytest
 from natproof import Engine, Judged, NatOp, PluginError, Relation
 from natproof.testing import check_prover
 from natproof.toolkit import write_markup
+from natproof_plugins.models.instructed import InstructedModel
 from natproof_plugins.provers.qa import QA
 
 
@@ -114,3 +115,10 @@ def test_the_default_model_decides_and_reports_its_usage():
     results = [engine.prove(claim, evidence) for claim in claims]
     assert [result.verdict for result in results] == ["SUPPORTS", "REFUTES", "NOT ENOUGH INFO"]
     assert all(result.usage.tokens_in > 20 * result.usage.calls > 0 for result in results)
+
+
+def test_a_chat_model_answers_the_same_alone_as_beside_a_longer_prompt():
+    model = InstructedModel("HuggingFaceTB/SmolLM2-135M-Instruct", ["yes", "no"])
+    short, longer = map(model.encode, ["Is a poodle a dog?", "Is a poodle a dog? Answer <|im_end|>"])
+    assert longer.count(end := model._tokenizer.eos_token_id) == short.count(end)
+    assert model.choose([longer, short])[1] == pytest.approx(model.choose([short])[0], abs=1e-3)

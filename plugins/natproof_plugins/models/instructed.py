@@ -36,7 +36,7 @@ class InstructedModel:
                 turn = [{"role": "user", "content": _SLOT}]
                 text = tokenizer.apply_chat_template(turn, tokenize=False, add_generation_prompt=True)
                 self._around = [
-                    tokenizer.encode(part, add_special_tokens=False) for part in text.split(_SLOT)
+                    tokenizer.encode(part, add_special_tokens=False) for part in str(text).split(_SLOT)
                 ]
             else:
                 raise ValueError("it is no encoder-decoder, and has no chat template")
