@@ -25,6 +25,8 @@ from natproof_plugins.provers.terms import known_terms, related_terms
 
 # Beyond these, a parse is seldom right, and the time would grow with the square of the length.
 _MOST_TOKENS, _MOST_DEPTH, _MOST_STATEMENTS = 120, 24, 40
+# In a longer sentence, what seems not to follow is too often a scope that was misparsed.
+_MOST_FOR_A_FALLACY = 25
 # It changes no verdict and gives no step, but keeps a derivation from being sound.
 _UNSURE = Edit(None, None, NatOp.EQUIVALENT, "", Ground.UNKNOWN)
 
@@ -161,13 +163,16 @@ def _is_plain(fit: Fit, statement: Statement, claim: Node) -> bool:
         return False
     if state_of(fit) is not State.N:
         return True
-    if clause.in_scene and not any(token.governors for token in clause.sentence.tokens):
-        return False  # Readers of a scene take much for granted: whoever sings, sings a song.
+    tokens = clause.sentence.tokens
+    if not any(token.governors for token in tokens) and (
+        clause.in_scene or len(tokens) > _MOST_FOR_A_FALLACY / 2
+    ):
+        return False  # Readers of a plain report take much for granted: whoever sings, sings a song.
     # Words that the claim seems to add may be in the evidence, in another place.
     added = (e.claim for e in changed if e.claim and not e.evidence and e.op is NatOp.GENERAL)
     unsaid = {node.key for phrase in added for node in phrase.walk()} - {GAP, "be"}
     known = {node.key for node in clause.walk()} | word_list("sentence_adverbs")
-    return statement.whole and unsaid.isdisjoint(known)
+    return statement.whole and len(tokens) <= _MOST_FOR_A_FALLACY and unsaid.isdisjoint(known)
 
 
 def _links(tree: Node, omitted: Iterable[Node | None]) -> list[str]:
