@@ -106,7 +106,7 @@ def _embedded(clause: Node, inner: Node) -> Node | None:
     said = replace(inner, operators=own, tense=inner.tense or clause.tense, children=list(inner.children))
     controller = (not clause.passive and clause.child("obj")) or clause.subject
     position = OUTERMOST
-    if not inner.subject and controller and not inner.members:
+    if not inner.subject and controller and inner not in controller.walk() and not inner.members:
         said.children.append(replace(controller, label="obj" if inner.passive else "subj", operators=[]))
         position = inner.start - 0.5
     denials = [each for each in over if each.projection.polarity is Polarity.DOWN]
