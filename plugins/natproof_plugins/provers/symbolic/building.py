@@ -299,7 +299,9 @@ class _Builder:
     def _listed(self, first: Node, others: list[Node], heads: list[Segment], *, shares_subject: bool) -> Node:
         if not others:
             return first
-        whole = as_list(first, shares_subject=shares_subject, lifted=self._shared(first.operators, heads))
+        # The "no" of an object stays in its own clause: "likes no bird or sleeps".
+        verbal = [each for each in first.operators if each.word.token.pos not in ("DET", "PRON", "NOUN")]
+        whole = as_list(first, shares_subject=shares_subject, lifted=self._shared(verbal, heads))
         if (topic := whole.child("topic")) and not topic.refers:
             _lift_condition(others[-1], whole)
         bare = whole.members[0]

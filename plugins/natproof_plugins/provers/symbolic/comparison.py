@@ -47,6 +47,10 @@ class Comparison:
         self._sources, self._background = sources, background
         self.compare = cache(self._compare)
 
+    def wholes(self, evidence: Node, claim: Node) -> Fit:
+        """Two whole trees. One that has no verb may still have a "not" over it."""
+        return _governed(self.phrases(evidence, claim), evidence, claim)
+
     def phrases(self, evidence: Node, claim: Node) -> Fit:
         """Two phrases of which nothing is said, so that an article makes no difference."""
         words = {node.quantifier.word for node in (evidence, claim) if node.quantifier}

@@ -94,7 +94,7 @@ def _against(problem: Problem, trees: Sequence[Node], claim: Node) -> Fit:
         likely = [
             each for each in stated if each is stated[0] or any(n.key in keys for n in each.clause.walk())
         ]
-        return _best([_checked(comparison.phrases(each.clause, wanted), each, wanted) for each in likely])
+        return _best([_checked(comparison.wholes(each.clause, wanted), each, wanted) for each in likely])
 
     fit, parts = best(claim), _conjuncts(claim)
     if state_of(fit) is not State.N or not parts:
@@ -208,6 +208,9 @@ def _is_misread(tree: Node) -> bool:
     ):
         return True
     if any((each.kind, each.word.key) == ("question", "unless") for node in nodes for each in node.operators):
+        return True
+    clausal = (node for node in nodes if node.kind == "clause" and node.label in ("subj", "obj"))
+    if any(each.subject and not each.marks and not each.operators for each in clausal):
         return True
     sharing = (member for node in nodes if node.child("topic") for member in node.members)
     if any(each.subject and each.subject.key != GAP for member in sharing for each in member.members):
