@@ -10,6 +10,7 @@ DOCUMENT = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 PAGE = (
     "grounding",
     "accuracy",
+    "soundness",
     "provers",
     "gates",
     "whole_answers",

@@ -69,6 +69,13 @@ def examples(records):
                 yield example
 
 
+def is_another_scene(example):
+    """SNLI takes two captions to be of one picture. Without that, "a man cooks" rules out no other man."""
+    texts = (example.claim, example.evidence[0].text)
+    cues = (cue for text in texts for s in sentences_of(text, engine.analyzer) for cue in s.cues)
+    return example.verdicts == REFUTED and next(cues, None) is None
+
+
 def sampled(data, name, count, edits):
     records = read(data, name)
     # WiCE has few supported claims, and a fault teaches most where it is marked.
@@ -93,6 +100,8 @@ def sampled(data, name, count, edits):
             {p["text"]: Passage(**p) for p in record["evidence"][:1]}
         )
     for example in taken:
+        if name == "snli-counterfactual" and is_another_scene(example):
+            example = replace(example, verdicts=UNSETTLED, derived=True)
         page = [p for p in pages[example.evidence[0].title].values() if p not in example.evidence]
         if pages and rng.random() < 0.3:
             example = replace(example, evidence=tuple(replace(p, title=None) for p in example.evidence))
@@ -234,7 +243,9 @@ def main(data, *files):
     parts |= {f"{name} copies": copies(data, name, count) for name, count in COPIES.items()}
     parts |= {"cells": cells(data, 100), "records": records(titles, 200), "turns": turns(data, 60)}
     rows = [record_of(example, source) for source, made in parts.items() for example in made]
-    rows += [row.fields for file in files for row in read_claims(file)]
+    more = [row.fields for file in files for row in read_claims(file)]
+    # The encoder is at its worst on these, so they count twice.
+    rows += more + [row for row in more if row.get("genre") in ("short", "encyclopedia")]
     rng.shuffle(rows)
     sys.stdout.writelines(json.dumps(row) + "\n" for row in rows)
 

@@ -24,6 +24,7 @@ from natproof_plugins.provers.lattice.steps import (
 # A span linked less surely than this is no guide to where the support is.
 _FAINT = 0.2
 _FEWEST_IN_A_CLAUSE = 2
+_NAMING, _PREDICATING = ("NOUN", "PROPN", "NUM"), ("VERB", "ADJ")
 # Of a longer clause, this many tokens on either side of the span are cited.
 _REACH = 14
 
@@ -55,7 +56,7 @@ def supporting(
 def also_cited(aligner: Aligner, steps: Sequence[Mutation]) -> list[Mutation]:
     """Insertions for the units that support rests on, and that no step cites.
 
-    Those are a unit that alone has a word of the claim or its scope, and the lead-in of a cited item.
+    Those are a unit that alone has a word of the claim or a noun of its scope, and a cited item's lead-in.
     """
     links, units = aligner.links, aligner.links.evidence.sentences
     spans = [step.evidence for step in steps if step.evidence]
@@ -66,12 +67,8 @@ def also_cited(aligner: Aligner, steps: Sequence[Mutation]) -> list[Mutation]:
     found = [unit.span() for unit in dict.fromkeys(lead_ins) if not any(_holds(unit, span) for span in spans)]
     for at, token in enumerate(links.claim.tokens):
         owners = links.evidence.owners[links.same[at]]
-        if (
-            is_content(token)
-            and token.pos != "PRON"
-            and owners.size
-            and not aligner.governs[owners][:, cited].any()
-        ):
+        telling = token.pos in _NAMING or (token.pos in _PREDICATING and not links.claim.owners[at])
+        if telling and is_content(token) and owners.size and not aligner.governs[owners][:, cited].any():
             best = int(np.where(links.same[at], links.scores[at], -np.inf).argmax())
             cited[owner := links.evidence.owners[best]] = True
             place = best - links.evidence.firsts[units[owner]]

@@ -16,6 +16,8 @@ from natproof_plugins.provers.lattice.steps import SOURCE, modelled, open_step, 
 _TINY = 1e-300
 # Of two routes that say the same, the more exact one is written.
 _TIE = 1e-6
+# In a claim that lacks support, a phrase is shown as supported only at odds of ten to one.
+_CAUTION = math.log(10)
 
 
 def proof_of(judgement: Judgement) -> Proof:
@@ -38,12 +40,14 @@ class _Steps:
 
     def candidates(self) -> Iterator[Candidate[Mutation]]:
         first, further = self._judgement.first, self._judgement.further
+        caution = _CAUTION * (self._judgement.verdict is Verdict.NOT_ENOUGH_INFO)
         supports = [self._computed(at, Stance.SUPPORTS) for at in range(len(first))]
         nearest = [found.nearest for found in self._found]
         for start, end, made, vagueness in supporting(self._judgement.reading.aligner, nearest, supports):
             for state, table in ((State.S, first), (State.N, further)):
                 probability = float(table[start:end, Stance.SUPPORTS].prod())
-                yield from _taken(start, end, made, probability, state, _TIE * vagueness)
+                cost = caution * (end - start) + _TIE * vagueness
+                yield from _taken(start, end, made, probability, state, cost)
             if made.op is NatOp.EQUIVALENT and probability >= 0.5:
                 yield Candidate(
                     start, end, made.op, 0.0, replace(made, probability=probability), True, State.R

@@ -28,6 +28,8 @@ _DECAY, _TUNING_DECAY = 1.5, 0.1
 _FEWEST_STEPS = 200
 _FOLDS = 3
 _HEAVIEST = 3.0
+# Most sentences of real answers are true, unlike the rows that teach their faults.
+_TRUE_SHARE = 0.6
 # Fewer held-out rows than this say too little about a threshold.
 _FEWEST_TO_CALIBRATE = 200
 _FIXED = ("centre", "spread", "summary_centre", "summary_spread")
@@ -88,17 +90,21 @@ def _folds(paths: Sequence[Path]) -> dict[Path, Tensor]:
 
 
 def _balance(paths: Sequence[Path]) -> dict[Path, Tensor]:
-    """Each row's weight. A domain's true and false claims weigh the same, so its style is no guide to them."""
-    classes = {
-        path: list(zip(names_in(path)["domains"], load_file(path)["right"][:, 0].tolist(), strict=True))
-        for path in paths
-    }
+    """Each row's weight. A domain's true and false claims weigh the same, so its style is no guide to them.
+
+    A domain of generated rows alone keeps the mix that it was given.
+    """
+    classes, real = {}, set()
+    for path in paths:
+        batch, domains = load_file(path), names_in(path)["domains"]
+        classes[path] = list(zip(domains, batch["right"][:, 0].tolist(), strict=True))
+        real |= {domain for domain, derived in zip(domains, batch["derived"], strict=True) if not derived}
     sizes = Counter(each for rows in classes.values() for each in rows)
-    weight = {(d, true): (size + sizes[d, not true]) / (2 * size) for (d, true), size in sizes.items()}
-    return {
-        path: torch.tensor([weight[each] for each in rows]).clamp(max=_HEAVIEST)
-        for path, rows in classes.items()
+    weight = {
+        (domain, true): min(_HEAVIEST, (size + sizes[domain, not true]) / (2 * size)) if domain in real else 1.0
+        for (domain, true), size in sizes.items()
     }
+    return {path: torch.tensor([weight[each] for each in rows]) for path, rows in classes.items()}
 
 
 def load(path: Path, weight: Tensor) -> SimpleNamespace:
@@ -170,11 +176,11 @@ def _fresh(sample: Sequence[Path]) -> dict[str, Tensor]:
 
 
 def _calibration(verdicts: Tensor, supported: Tensor) -> tuple[float, float]:
-    """The temperature and threshold that make `support` a probability, where half the claims are true."""
+    """The temperature and threshold that make `support` a probability, where most claims are true."""
     if min(supported.sum(), (~supported).sum()) < _FEWEST_TO_CALIBRATE / 2:
         return 1.0, 0.0
     margins = verdicts[:, 0] - verdicts[:, 1:].logsumexp(1)
-    weight = torch.where(supported, 1 / supported.sum(), 1 / (~supported).sum())
+    weight = torch.where(supported, _TRUE_SHARE / supported.sum(), (1 - _TRUE_SHARE) / (~supported).sum())
     log_temperature, threshold = fitted = [torch.zeros((), requires_grad=True) for _ in range(2)]
     optimizer = torch.optim.Adam(fitted, 0.02)
     for _ in range(300):
