@@ -35,6 +35,6 @@ def measure(data: Path, work: Path) -> str:
     changed = sum(verdict_of(a) != verdict_of(b) for (_, a), (_, b) in zip(*runs, strict=True))
     head = ["file", "default", "black box", "symbolic", "symbolic: precision", "default: accused"]
     return (
-        f"{table(head, lines)}\n\nOn the unmarked files, `confidence` has a calibration error of {error:.3f}. "
+        f"{table(head, lines)}\n\nOn unmarked files, `confidence` has a calibration error of {error:.3f}. "
         f"With distractors shuffled in, {changed} of {_DISTRACTED_ROWS} verdicts on fool-me-twice change."
     )

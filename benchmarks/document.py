@@ -22,11 +22,11 @@ PAGE = (
 _SECTION = re.compile(r"^<!-- benchmark: (\w+) -->\n", re.MULTILINE)
 _PREFACE = """# Benchmarks
 
-How well natproof does, and where it loses. [Comparing provers](comparing.md#measures) defines the measures. A set
-marked * had rows in view while rules or weights were tuned, so expect less on new text of its kind.
+How well natproof does, and where it loses. [Comparing provers](comparing.md#measures) defines the measures.
+A set marked * had rows in view while rules or weights were tuned, so expect less on new text of its kind.
 
-`python -m benchmarks DATA` writes this page. [Its README](../benchmarks/README.md) says where to get the data, and
-lists further benchmarks of single parts.
+`python -m benchmarks DATA` writes this page. [Its README](../benchmarks/README.md) says where to get the
+data, and lists further benchmarks of single parts.
 """
 
 

@@ -59,7 +59,7 @@ def _larger(data: Path, work: Path) -> str:
     default, large, second = (figures(pairs)["balanced"] for pairs in runs)
     sent = mean(getattr(outcome, "usage", None) is not None for _, outcome in runs[-1])
     return (
-        f"On the first {_LARGE_ROWS} rows of each prose set (±0.06), `balanced` is {default:.3f} by default and "
-        f"{large:.3f} with `--set hybrid.size=large`. With the large encoder as `hybrid.second` it is "
-        f"{second:.3f}, and {sent:.0%} of the claims are sent on."
+        f"On the first {_LARGE_ROWS} rows of each prose set (±0.06), `balanced` is {default:.3f} by "
+        f"default and {large:.3f} with `--set hybrid.size=large`. With the large encoder as `hybrid.second` "
+        f"it is {second:.3f}, and {sent:.0%} of the claims are sent on."
     )

@@ -1,16 +1,17 @@
 """Generated cases with a known answer. Pairs of quantified sentences are checked in 1,500 finite worlds, and
-sentences of qags-cnndm's articles get one function word, tense or modal changed. Both provers were developed on
-other cases from these two generators, so both rows flatter them.
+sentences of qags-cnndm's articles get one function word, tense or modal changed. Both provers were developed
+on other cases from these two generators, so both rows flatter them.
 """
 
 import json
 import re
 from pathlib import Path
 
-from benchmarks.markdown import table
-from natproof import Engine
 from tests.symbolic.swaps import swapped
 from tests.symbolic.worlds import verdicts
+
+from benchmarks.markdown import table
+from natproof import Engine
 
 TITLE = "Soundness"
 TIMED = False

@@ -1,6 +1,6 @@
 """One run of `natproof bench` on the first rows of each file, each system in a process of its own with every
 core. A fifth of the rows go one at a time, for latency, and the rest in batches, for claims a second. Models
-are downloaded and compiled beforehand. The ratio is to the black box, the classifier of the tables above.
+are downloaded and compiled beforehand. The ratio is to the black box.
 """
 
 import json
@@ -14,15 +14,13 @@ TITLE = "Speed and memory"
 TIMED = True
 
 _ROWS = {
-    "claims/fever": 200,
-    "grounding/ragtruth-qa": 40,
-    "grounding/ragtruth-summary": 40,
-    "grounding/lfqa": 40,
+    "claims/fever": 100,
+    "grounding/ragtruth-qa": 20,
+    "grounding/ragtruth-summary": 20,
 }
 _PROVERS = ("symbolic", "hybrid")
 _COLUMNS = {
     "median ms": "latency_median_ms",
-    "95th percentile ms": "latency_p95_ms",
     "load s": "load_seconds",
     "peak MB": "peak_memory_mb",
 }
@@ -36,8 +34,8 @@ def measure(data: Path, work: Path) -> str:
         for name, cost in costs.items():
             rate = cost["claims_per_second"]
             sizes = [rate, rate / costs["black box"]["claims_per_second"], *map(cost.get, _COLUMNS.values())]
-            lines.append([Path(file).name, rows, name, *map(size, sizes)])
-    return table(["file", "rows", "system", "claims a second", "ratio", *_COLUMNS], lines)
+            lines.append([f"{Path(file).name}, {rows}", name, *map(size, sizes)])
+    return table(["file, rows", "system", "claims a second", "ratio", *_COLUMNS], lines)
 
 
 def _costs(claims: Path, rows: int) -> dict[str, dict[str, float]]:

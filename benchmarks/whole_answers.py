@@ -1,7 +1,5 @@
 """`verify --records --min-score X` with the default prover, on the first 200 whole answers of RAGTruth's test
-set. Its annotators found an error in half of them. `passed` is the share of the sound answers that pass, and
-`caught` the share of the others that do not. The best threshold is picked on these same rows, so its
-agreement is a little high.
+set. Its annotators found an error in half of them.
 """
 
 from pathlib import Path
@@ -15,7 +13,7 @@ TITLE = "Whole answers"
 TIMED = False
 
 ROWS = 200
-THRESHOLDS = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4)
+THRESHOLDS = (1.0, 0.8, 0.6)
 
 
 def figures(scores: list[float | None], sound: list[bool], threshold: float) -> list[float]:
@@ -34,6 +32,4 @@ def measure(data: Path, work: Path) -> str:
     scores = [record["score"] for record in read(output)]
     sound = [row.get("label") == "SUPPORTS" for row in read(source)[:ROWS]]
     rows = [[threshold, *figures(scores, sound, threshold)] for threshold in THRESHOLDS]
-    best = max(rows, key=lambda row: row[1])[0]
-    head = ["`--min-score`", "agrees with the label", "passed", "caught"]
-    return f"{table(head, rows)}\n\nThe best `--min-score` is {best:g}."
+    return table(["`--min-score`", "balanced", "sound answers passed", "others blocked"], rows)

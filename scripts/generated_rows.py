@@ -7,15 +7,17 @@ import sys
 from pathlib import Path
 from random import Random
 
-from natproof import Engine
-from natproof.toolkit import sentences_of
 from scripts.lattice_rows import shortened
 from tests.symbolic import worlds
 from tests.symbolic.swaps import swapped
 
+from natproof import Engine
+from natproof.toolkit import sentences_of
+
 # Each stands for the grammar's words, in their order, and keeps its kinds of thing.
 VOCABULARIES = (
-    "surgeon doctor teacher violinist musician worker young tired famous polite smoke drive cook run call trust",  # noqa: E501
+    "surgeon doctor teacher violinist musician worker young tired famous polite "
+    "smoke drive cook run call trust",
     "sedan car truck yacht boat vehicle red old heavy dirty leak stall move rattle follow block",
     "python snake lizard tortoise turtle reptile green wild shy fast hunt climb hide dig fear avoid",
     "sergeant soldier banker pianist musician adult tall rich busy calm vote travel work read know help",
@@ -25,13 +27,14 @@ WORDS = [*worlds.LEAVES, *worlds.ADJECTIVES, *worlds.VERBS, *worlds.RELATIONS]
 FEWEST_WORLDS = 100
 # A name, and what a later sentence may call its bearer.
 BEARERS = """The Fire Service/service, The Royal Mint/mint, The Red Cross/charity, The Forest Agency/agency,
-The Air Force/force, The Port Authority/authority, The Post Office/office, Norvik Bank/bank, Talmo Ltd/company,
-The Border Police/police, The National Gallery/gallery, The Water Board/board, Aster College/college,
-The Supreme Court/court, The Home Guard/unit, Velde United/club, The Daily Herald/newspaper"""
+The Air Force/force, The Port Authority/authority, The Post Office/office, Norvik Bank/bank,
+Talmo Ltd/company, The Border Police/police, The National Gallery/gallery, The Water Board/board,
+Aster College/college, The Supreme Court/court, The Home Guard/unit, Velde United/club,
+The Daily Herald/newspaper"""
 OTHERS = "foundation estate owner parish society landlord contractor committee fund family county union"
 DEEDS = """bought the land, rebuilt the bridge, closed the depot, opened the hall, surveyed the site, sold the
-house, repaired the roof, paid for the work, cleared the road, leased the pier, painted the gate, ran the school,
-published the report, hired the architect, moved the archive, drained the pond, replaced the bell"""
+house, repaired the roof, paid for the work, cleared the road, leased the pier, painted the gate, ran the
+school, published the report, hired the architect, moved the archive, drained the pond, replaced the bell"""
 
 
 def listed(text):

@@ -101,7 +101,9 @@ def _balance(paths: Sequence[Path]) -> dict[Path, Tensor]:
         real |= {domain for domain, derived in zip(domains, batch["derived"], strict=True) if not derived}
     sizes = Counter(each for rows in classes.values() for each in rows)
     weight = {
-        (domain, true): min(_HEAVIEST, (size + sizes[domain, not true]) / (2 * size)) if domain in real else 1.0
+        (domain, true): min(_HEAVIEST, (size + sizes[domain, not true]) / (2 * size))
+        if domain in real
+        else 1.0
         for (domain, true), size in sizes.items()
     }
     return {path: torch.tensor([weight[each] for each in rows]) for path, rows in classes.items()}
