@@ -61,6 +61,12 @@ def test_commands_print_what_is_shown(page, tmp_path):
         assert printed.stdout == shown, command
 
 
+def test_the_readmes_programs_run():
+    programs = blocks("../README.md", "python")
+    assert programs
+    subprocess.run([sys.executable, "-c", "\n".join(programs)], check=True)
+
+
 def test_the_row_and_the_result_shown_are_read_as_they_stand():
     row, result = map(json.loads, blocks("formats.md", "json"))
     assert Row.read(row, 1).evidence[0].title == "Ada"

@@ -28,8 +28,6 @@ _DECAY, _TUNING_DECAY = 1.5, 0.1
 _FEWEST_STEPS = 200
 _FOLDS = 3
 _HEAVIEST = 3.0
-# Most sentences of real answers are true, unlike the rows that teach their faults.
-_TRUE_SHARE = 0.6
 # Fewer held-out rows than this say too little about a threshold.
 _FEWEST_TO_CALIBRATE = 200
 _FIXED = ("centre", "spread", "summary_centre", "summary_spread")
@@ -178,11 +176,11 @@ def _fresh(sample: Sequence[Path]) -> dict[str, Tensor]:
 
 
 def _calibration(verdicts: Tensor, supported: Tensor) -> tuple[float, float]:
-    """The temperature and threshold that make `support` a probability, where most claims are true."""
+    """The temperature and threshold that make `support` a probability, where half the claims are true."""
     if min(supported.sum(), (~supported).sum()) < _FEWEST_TO_CALIBRATE / 2:
         return 1.0, 0.0
     margins = verdicts[:, 0] - verdicts[:, 1:].logsumexp(1)
-    weight = torch.where(supported, _TRUE_SHARE / supported.sum(), (1 - _TRUE_SHARE) / (~supported).sum())
+    weight = torch.where(supported, 1 / supported.sum(), 1 / (~supported).sum())
     log_temperature, threshold = fitted = [torch.zeros((), requires_grad=True) for _ in range(2)]
     optimizer = torch.optim.Adam(fitted, 0.02)
     for _ in range(300):
