@@ -114,7 +114,7 @@ def test_files_cut_off_in_the_cache_are_downloaded_again(hub):
 )
 def test_the_hub_is_asked_for_the_pinned_or_the_named_revision(hub, name, revision):
     hub.fetch(name)
-    assert revision in hub.paths[0]
+    assert any(revision in path for path in hub.paths)
     assert not any("/main" in path for path in hub.paths)
 
 

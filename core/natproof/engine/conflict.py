@@ -51,13 +51,14 @@ def _weigh(proof: Proof | PluginError, again: Sequence[Proof | PluginError]) -> 
     if isinstance(proof, PluginError):
         return proof
     usage = Usage.total(each.usage for each in (proof, *again) if isinstance(each, Proof))
-    for second in again:
-        if isinstance(second, PluginError):
-            return second
-        by_state = {end_state(proof): proof, end_state(second): second}
-        if by_state.keys() == {State.S, State.R} and min(proof.confidence, second.confidence) >= _SURE:
-            refutation = replace(by_state[State.R], confidence=_CONTESTED, support=None)
-            return Sides(refutation, by_state[State.S], usage)
+    sure: dict[State, Proof] = {}
+    for each in (proof, *again):
+        if isinstance(each, PluginError):
+            return each
+        if each.confidence >= _SURE:
+            sure.setdefault(end_state(each), each)
+    if {State.S, State.R} <= sure.keys():
+        return Sides(replace(sure[State.R], confidence=_CONTESTED, support=None), sure[State.S], usage)
     return Sides(proof, usage=usage)
 
 
@@ -81,7 +82,9 @@ def _rivals(problem: Problem, proof: Proof) -> list[Problem]:
         for unit in problem.ranked
         if (decisive is None or _comparable(decisive, unit)) and _speaks_to(problem.claim, unit)
     ]
-    return [replace(problem, evidence=(unit,)) for unit in close[:_MOST_RIVALS]]
+    # A prover that has read both sides at once is unsure, so it is asked about its own side alone too.
+    own = [decisive] if close and decisive and proof.confidence < _SURE else []
+    return [replace(problem, evidence=(unit,)) for unit in (*own, *close[:_MOST_RIVALS])]
 
 
 def _holds(unit: Sentence, span: Span) -> bool:

@@ -93,6 +93,9 @@ def related_terms(claim: Sentence, evidence: Sentence, sources: Sources) -> list
         for other in theirs
         if (answer := _ask(mine, other, sources))
     ]
+    # A source that matches loosely also relates "took a painkiller" to the "zorbafen" of "took zorbafen".
+    exact = {pair.evidence for pair in pairs if not _borrows(pair)}
+    pairs = [pair for pair in pairs if pair.evidence not in exact or not _borrows(pair)]
     whole_ours = _longest_first(pair.claim for pair in pairs)
     whole_theirs = _longest_first(pair.evidence for pair in pairs)
     kept = [pair for pair in pairs if pair.claim in whole_ours and pair.evidence in whole_theirs]
@@ -105,6 +108,16 @@ def known_terms(sentence: Sentence, sources: Sources) -> list[Term]:
         return []
     known = (run for run in _runs(sentence, _LONGEST_TERM) if sources.knows(run.text))
     return sorted(_longest_first(known), key=lambda term: term.start)
+
+
+def _borrows(pair: TermPair) -> bool:
+    """Whether the claim's term has a content word that the evidence has outside its own term."""
+    ours, theirs = pair.claim, pair.evidence
+    outside = {t.norm for at, t in enumerate(theirs.sentence.tokens) if not theirs.start <= at < theirs.end}
+    return any(
+        token.pos not in _FUNCTION_POS and token.norm in outside
+        for token in ours.sentence.tokens[ours.start : ours.end]
+    )
 
 
 def _candidates(sentence: Sentence, sources: Sources) -> list[Term]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 from natproof import Mutation, NatOp, Polarity
+from natproof_plugins.lexicon import word_list
 from natproof_plugins.provers.lattice.alignment import Counterparts, Pairing
 from natproof_plugins.provers.lattice.reading import Reading
 
@@ -45,7 +46,16 @@ def can_contradict(found: Counterparts) -> bool:
     rival = found.rival
     if rival and rival.fact and rival.fact.answer.binding:
         return rival.fact.refutes
-    return not (rival and _is_a_kind(rival))
+    return not (rival and (_is_a_kind(rival) or _shares_a_class(found)))
+
+
+def _shares_a_class(found: Counterparts) -> bool:
+    """That Ben is a nurse does not stop Ana, whom the evidence also names, from being one."""
+    phrase = found.nearest.claim
+    tokens, predicate = phrase.sentence.tokens, phrase.head.head
+    below = [token for token in tokens if token.head == predicate]
+    classed = any(t.role == "cop" for t in below) and any(t.norm in word_list("indefinites") for t in below)
+    return classed and phrase.is_subject and found.nearest.restated and not phrase.sentence.cues
 
 
 def _is_a_kind(pairing: Pairing) -> bool:

@@ -12,9 +12,13 @@ _FIELDS = ("cell", "value", "key")
 _FAR, _NEAR = 1500, 200
 
 
-def stands_alone(problem: Problem, derivation: Derivation) -> bool:
+def cited_units(problem: Problem, derivation: Derivation) -> list[Sentence]:
     spans = [step.evidence for step in derivation.mutations if step.evidence]
-    cited = [unit for unit in problem.evidence if any(_holds(unit, span) for span in spans)]
+    return [unit for unit in problem.evidence if any(_holds(unit, span) for span in spans)]
+
+
+def stands_alone(problem: Problem, derivation: Derivation) -> bool:
+    cited = cited_units(problem, derivation)
     read = problem.claim.terms.union(*(each.terms for unit in cited for each in _with_context(unit)))
     if not all(_is_accounted_for(each.sentence, read) for each in problem.claim.context):
         return False

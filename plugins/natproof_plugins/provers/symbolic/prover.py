@@ -10,7 +10,7 @@ from natproof_plugins.provers.reasoning import reasoned
 from natproof_plugins.provers.reasoning.arithmetic import misreads
 from natproof_plugins.provers.symbolic.context import withholding_label
 from natproof_plugins.provers.symbolic.edit import SUPPORTING
-from natproof_plugins.provers.symbolic.finality import stands_alone
+from natproof_plugins.provers.symbolic.finality import cited_units, stands_alone
 from natproof_plugins.provers.symbolic.quotation import quoted
 from natproof_plugins.provers.symbolic.rewriting import rewritten
 
@@ -50,8 +50,14 @@ def _derivations(problem: Problem) -> Iterator[Derivation]:
     if same := list(quoted(problem)):
         yield from same
         return
-    yield from reasoned(problem, _link, _is_stated)
+    yield from (each for each in reasoned(problem, _link, _is_stated) if not _is_withheld(problem, each))
     yield from (each for each in rewritten(problem) if not misreads(problem, each))
+
+
+def _is_withheld(problem: Problem, derivation: Derivation) -> bool:
+    """Whether it rests on what stands under a label such as "predictions", which the claim leaves out."""
+    labels = map(withholding_label, cited_units(problem, derivation))
+    return any(label and not label.terms <= problem.claim.terms for label in labels)
 
 
 def _link(problem: Problem) -> Derivation | None:
