@@ -28,7 +28,7 @@ PROSE = (
 RECORDS = ("ragtruth-data2txt", "infotabs", "tabfact")
 _TUNED = ("infotabs", "tabfact")
 _MEASURES = ("balanced", "passed", "accused", "auc", "located", "vouched")
-_LARGE_ROWS = 25
+_LARGE_ROWS = 16
 
 
 def pooled(data: Path, work: Path, system: str, files: Sequence[str], most: int | None = None) -> list[Pair]:
@@ -59,7 +59,7 @@ def _larger(data: Path, work: Path) -> str:
     default, large, second = (figures(pairs)["balanced"] for pairs in runs)
     sent = mean(getattr(outcome, "usage", None) is not None for _, outcome in runs[-1])
     return (
-        f"On the first {_LARGE_ROWS} rows of each prose set (±0.06), `balanced` is {default:.3f} by "
+        f"On the first {_LARGE_ROWS} rows of each prose set (±0.08), `balanced` is {default:.3f} by "
         f"default and {large:.3f} with `--set hybrid.size=large`. With the large encoder as `hybrid.second` "
         f"it is {second:.3f}, and {sent:.0%} of the claims are sent on."
     )

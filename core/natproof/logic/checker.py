@@ -64,7 +64,8 @@ def check(
             raise ProofError(f"step {number}: {fault}") from None
         state = state.after(op)
         proposed = {each.name: getattr(mutation, each.name) for each in fields(Mutation)}
-        steps.append(Step(**proposed | {"op": op, "state": state}))
+        proposed.update(op=op, state=state)
+        steps.append(Step(**proposed))
     _check_gap(claim, covered, len(claim))
     if not any(step.claim for step in steps):
         raise ProofError("no step has a claim span")

@@ -65,9 +65,8 @@ class Judgement:
 
     @property
     def verdict(self) -> Verdict:
-        """SUPPORTS needs even odds. Short of that, REFUTES must be the likeliest of the three."""
-        likeliest = max(self.verdicts, key=self.verdicts.__getitem__)
-        return Verdict.NOT_ENOUGH_INFO if likeliest is Verdict.SUPPORTS and self.support < 0.5 else likeliest
+        """SUPPORTS and REFUTES each need even odds."""
+        return next((each for each, odds in self.verdicts.items() if odds >= 0.5), Verdict.NOT_ENOUGH_INFO)
 
     @property
     def support(self) -> float:

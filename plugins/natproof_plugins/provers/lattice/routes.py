@@ -21,7 +21,7 @@ _CAUTION = math.log(10)
 
 
 def proof_of(judgement: Judgement) -> Proof:
-    """The likeliest proof of the likeliest verdict, by the same probabilities."""
+    """The likeliest proof of the judgement's verdict, by the same probabilities."""
     routes = best_routes(len(judgement.first), _Steps(judgement).candidates())
     verdict = judgement.verdict if judgement.verdict in routes else Verdict.NOT_ENOUGH_INFO
     steps = [each.item for each in routes[verdict].steps]

@@ -73,7 +73,8 @@ def _listed(tokens: Sequence[Token], whole: Collection[Name]) -> Iterator[Segmen
                 named = any(token.text[0].isupper() for token in tokens[max(1, start) : end])
                 longer = any(_is_capitalised(tokens, at) for at in (start - 1, end))
                 opened = sum((token.norm == "(") - (token.norm == ")") for token in tokens[start:end])
-                if not (named and longer):
+                # Under the title "The depot", "the" is still an article.
+                if not (longer if named else tokens[start].pos == "DET"):
                     yield Segment(start, min(len(tokens), end + max(0, opened)), "name" if named else "noun")
                 break
 

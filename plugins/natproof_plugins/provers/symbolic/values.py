@@ -29,8 +29,7 @@ def _happens_once(clause: Node, subject: Node) -> bool:
     # What befell a thing is taken to have befallen it once.
     thing = clause.child("obj")
     befell = clause.passive or (clause.tense == "past" and not (thing and thing.kind != "quality"))
-    common = subject.kind == "noun" or subject.token.pos == "NOUN"  # A title makes "the depot" a name.
-    return befell and common and clause.key not in word_list("repeatable_verbs")
+    return befell and subject.kind == "noun" and clause.key not in word_list("repeatable_verbs")
 
 
 def is_unique(noun: Node) -> bool:

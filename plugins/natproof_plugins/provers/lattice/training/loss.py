@@ -49,4 +49,5 @@ def loss(found: Logits, rows: SimpleNamespace, teacher: float) -> Tensor:
         total -= (weight * share * ((odds * suspects).sum(1) + _TINY).log()).sum()
     known = marked[rows.example].float()
     faults = binary_cross_entropy_with_logits(found.fault, rows.wrong.float(), known, reduction="sum")
-    return (total + _FAULT_WEIGHT * faults) / len(wanted)
+    mean: Tensor = (total + _FAULT_WEIGHT * faults) / len(wanted)
+    return mean
