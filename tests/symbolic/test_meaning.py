@@ -9,18 +9,11 @@ from symbolic.worlds import verdicts
 
 PAIRS, SEED = int(os.environ.get("NATPROOF_PAIRS", "2000")), int(os.environ.get("NATPROOF_SEED", "0"))
 HERE = Path(__file__).parent
-FINAL = 0.95
-
-
-def assert_sound(wrong, tried):
-    """No final proof is wrong. A misparse may mislead the other rules, for under one pair in 200."""
-    assert [result for result in wrong if result.confidence >= FINAL] == []
-    assert len(wrong) < tried / 200, wrong
 
 
 def test_verdicts_on_quantified_sentences_have_no_countermodel(symbolic):
     decided = list(verdicts(symbolic, PAIRS, SEED))
-    assert_sound([result for _, _, result, wrong in decided if wrong], PAIRS)
+    assert [(evidence, claim) for evidence, claim, _, wrong in decided if wrong] == []
     assert len(decided) > PAIRS / 8
 
 
@@ -30,5 +23,4 @@ def test_a_sentence_does_not_support_its_copy_with_another_function_word(symboli
     written = re.findall(r"(?m)^\w+ +([A-Z][^|=.]+\.) =>", (HERE / "cases.txt").read_text("utf-8"))
     pairs = swapped(sorted({*real, *written}), PAIRS // 2, SEED)
     assert len(pairs) >= min(PAIRS // 2, 1000)
-    results = (symbolic.prove(claim, [evidence]) for evidence, claim in pairs)
-    assert_sound([result for result in results if result.verdict == "SUPPORTS"], len(pairs))
+    assert [pair for pair in pairs if symbolic.prove(pair[1], [pair[0]]).verdict == "SUPPORTS"] == []

@@ -14,6 +14,7 @@ from natproof_plugins.provers.symbolic.names import Name, names_of
 from natproof_plugins.provers.symbolic.tree import THINGS, Node
 
 _MOST_HOPS = 2
+_SUPPOSING = ("condition", "disjunction")
 
 
 class Background:
@@ -51,7 +52,10 @@ class Background:
         if not noun.children or (quantifier and quantifier.presupposes):
             return True
         phrase = replace(noun, marks=[]).phrase.lower()
-        return any(f"some {phrase}" in sentence.text.lower() for sentence in self._evidence)
+        said = (each for each in self._evidence if f"some {phrase}" in each.text.lower())
+        return any(
+            not any(g.kind in _SUPPOSING for token in each.tokens for g in token.governors) for each in said
+        )
 
 
 def _places_of(node: Node) -> Iterator[Node]:

@@ -29,7 +29,15 @@ from natproof_plugins.provers.symbolic.relations import (
 )
 from natproof_plugins.provers.symbolic.restating import as_state
 from natproof_plugins.provers.symbolic.scoping import Layer, scoped
-from natproof_plugins.provers.symbolic.tree import OUTERMOST, THINGS, Node, Operator, Quantifier, as_list
+from natproof_plugins.provers.symbolic.tree import (
+    NEGATION,
+    OUTERMOST,
+    THINGS,
+    Node,
+    Operator,
+    Quantifier,
+    as_list,
+)
 from natproof_plugins.provers.symbolic.values import holds_one_value, is_unique, rivals
 from natproof_plugins.provers.symbolic.words import compound, is_term, relate_words
 
@@ -48,7 +56,10 @@ class Comparison:
         self.compare = cache(self._compare)
 
     def wholes(self, evidence: Node, claim: Node) -> Fit:
-        """Two whole trees. One that has no verb may still have a "not" over it."""
+        """Two whole trees. One that has no verb may still have a "not" over it, or a preposition."""
+        linked = any(each.kind != "clause" and each.label != "root" for each in (evidence, claim))
+        if linked and evidence.label != claim.label and "clause" not in (evidence.kind, claim.kind):
+            return self._relabelled(evidence, claim)
         return _governed(self.phrases(evidence, claim), evidence, claim)
 
     def phrases(self, evidence: Node, claim: Node) -> Fit:
@@ -350,7 +361,7 @@ class Comparison:
 
     def _argument(self, evidence: Node, claim: Node, body: Holds) -> Fit:
         """Two phrases with their quantifiers, given how what is said of them stands."""
-        if any(node.members and not node.quantifier for node in (evidence, claim)):
+        if any(node.members and not node.quantifier and node.kind != "clause" for node in (evidence, claim)):
             given, wanted = (
                 replace(node, members=[_ungoverned(node)]) if node.quantifier and node.members else node
                 for node in (evidence, claim)
@@ -383,8 +394,12 @@ class Comparison:
             holds = SAME
         op = SAME if same else quantified(_bounds(theirs), _bounds(ours), SAME, SAME, SAME)
         ground = Ground.SOUND if same or op or {theirs.word, ours.word} <= MEANINGS.keys() else Ground.UNKNOWN
+        if op != SAME and any(map(_may_escape_negation, (evidence, claim))):
+            ground = Ground.UNKNOWN
         if fit.holds & WITHIN and _point_at_one_thing(evidence, claim, fit.holds, same):
             pointed = quantified([MEANINGS["the"]], [MEANINGS["the"]], fit.holds, body, SAME) & ~COVERING
+            if evidence.in_scene and _are_other_groups(evidence, claim):
+                pointed &= ~APART
             if pointed & ~holds and (evidence.token.governors or claim.token.governors or not holds & WITHIN):
                 holds, op, ground = pointed, SAME, Ground.USUAL
         if (same or op == SAME) and ground is Ground.SOUND:
@@ -476,6 +491,20 @@ def _point_at_one_thing(evidence: Node, claim: Node, restrictor: Holds, same: bo
             or (words == {"count", "the"} and claim.refers)
         )
     return words == {"bare"} and restrictor == SAME
+
+
+def _are_other_groups(evidence: Node, claim: Node) -> bool:
+    """Unless one denies the other, "people are sitting" and "people are standing" may be of two groups."""
+    plural = all(each.token.tag == "NNS" and not each.refers for each in (evidence, claim))
+    tokens = (token for each in (evidence, claim) for token in each.sentence.tokens)
+    return plural and all(governor.kind != NEGATION for token in tokens for governor in token.governors)
+
+
+def _may_escape_negation(noun: Node) -> bool:
+    """ "Did not read some letters" may mean that some went unread."""
+    word = noun.quantifier and noun.quantifier.phrase
+    denied = any(each.kind == NEGATION and each.token < noun.start for each in noun.token.governors)
+    return bool(denied and word and word.token.norm == "some")
 
 
 def _commutes(noun: Node) -> bool:

@@ -90,6 +90,9 @@ def _existential(clause: Node) -> Node:
     verb = _last_verb(replace(noun, children=[*noun.children, *others]), nested=False)
     if verb is None or verb.subject is None:
         return clause
+    timeless = clause.tense == "present" and verb.label != "aside"
+    if not timeless and verb.tense not in ("", clause.tense):
+        return clause  # One clause cannot keep both times.
     whole = verb.with_child(verb.subject, _without(noun, verb))
     whole.children += (_without(child, verb) for child in others if child is not verb)
     # Whatever denies that there is such a thing has the widest scope.

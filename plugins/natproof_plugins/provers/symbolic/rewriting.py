@@ -15,12 +15,13 @@ from natproof_plugins.provers.symbolic.choices import choices
 from natproof_plugins.provers.symbolic.comparison import Comparison
 from natproof_plugins.provers.symbolic.context import withholding_label
 from natproof_plugins.provers.symbolic.edit import REFUTING, SUPPORTING, Edit, Fit, Ground
+from natproof_plugins.provers.symbolic.misreading import is_misjoined, is_misread
 from natproof_plugins.provers.symbolic.names import Name, add_aliases, name_of, title_names
 from natproof_plugins.provers.symbolic.readings import attached_like, parsed_like
 from natproof_plugins.provers.symbolic.relations import APART, NOTHING, SAME, WITHIN
 from natproof_plugins.provers.symbolic.statements import Statement, statements
 from natproof_plugins.provers.symbolic.steps import steps_of
-from natproof_plugins.provers.symbolic.tree import GAP, Node, Quantifier
+from natproof_plugins.provers.symbolic.tree import GAP, Node
 from natproof_plugins.provers.terms import known_terms, related_terms
 
 # Beyond these, a parse is seldom right, and the time would grow with the square of the length.
@@ -83,7 +84,7 @@ def _against(problem: Problem, trees: Sequence[Node], claim: Node) -> Fit:
     stated: list[Statement] = []
     for tree in trees:
         add_aliases(tree)
-        stated += list(statements(tree))[:_MOST_STATEMENTS]
+        stated += list(statements(tree))[: 1 if is_misjoined(tree) else _MOST_STATEMENTS]
     asserted = [
         each.clause for each in stated if not each.under and not withholding_label(each.clause.sentence)
     ]
@@ -130,7 +131,11 @@ def _checked(fit: Fit, statement: Statement, claim: Node) -> Fit:
         fit = Fit(NOTHING, edits)  # "£4 million in 2021" is no rival of "£5 million".
     related = {(e.claim.key, e.evidence.key) for e in edits if e.fact and e.claim and e.evidence}
     exchanged = any(ours != theirs and (theirs, ours) in related for ours, theirs in related)
-    if exchanged or any(edit.ground is Ground.UNKNOWN for edit in changed):
+    if (
+        exchanged
+        or _may_both_happen(changed, clause)
+        or any(edit.ground is Ground.UNKNOWN for edit in changed)
+    ):
         fit = Fit(NOTHING, edits)
     if (label := withholding_label(clause.sentence)) and not label.terms <= claim.sentence.terms:
         reason = f"the evidence has this under “{label.text.rstrip(':')}”, and does not state it"
@@ -140,11 +145,22 @@ def _checked(fit: Fit, statement: Statement, claim: Node) -> Fit:
         reason = f"the evidence says this only under “{statement.under.text}”"
         withheld = Edit(None, statement.under, NatOp.INDEPENDENT, reason, Ground.UNKNOWN, host=claim)
         return Fit(NOTHING, (withheld, *edits))
-    misread = (_is_misread(clause) or _is_misread(claim)) and (fit.holds != SAME or not statement.whole)
+    misread = (is_misread(clause) or is_misread(claim)) and (fit.holds != SAME or not statement.whole)
     if misread or (fit.holds & WITHIN and _is_against_polarity(changed, clause.sentence, claim.sentence)):
         reason = "the scope of a word here is not clear"
         return Fit(NOTHING, (*edits, Edit(claim, None, NatOp.INDEPENDENT, reason, Ground.UNKNOWN)))
     return fit if _is_plain(fit, statement, claim) else fit.with_edits([_UNSURE])
+
+
+def _may_both_happen(changed: Sequence[Edit], clause: Node) -> bool:
+    """Opposite verbs exclude each other only on one occasion: a shop that opened in July may close in May."""
+    verbs = {
+        edit.claim.key
+        for edit in changed
+        if edit.op is NatOp.ALTERNATION and edit.claim and edit.evidence and edit.claim.kind == "clause"
+    }
+    placed = any(e.claim and not e.evidence and e.claim.kind not in ("quality", "word") for e in changed)
+    return bool(verbs) and (placed or any(token.lemma in verbs for token in clause.sentence.tokens))
 
 
 def _is_plain(fit: Fit, statement: Statement, claim: Node) -> bool:
@@ -189,44 +205,6 @@ def _links(tree: Node, omitted: Iterable[Node | None]) -> list[str]:
     }
     kept = (token.norm for at, token in enumerate(tree.sentence.tokens) if at not in gone | inside)
     return sorted(word for word in kept if word in word_list("weighty_links"))
-
-
-def _is_misread(tree: Node) -> bool:
-    """Whether the parse has lost a verb or a conjunct, or has put "only" where it governs nothing."""
-    nodes = list(tree.walk())
-    if tree.kind != "clause" and any(node.tense for node in nodes):
-        return True
-    if (
-        tree.kind != "clause"
-        and tree.quantifier
-        and tree.quantifier.word != "several"
-        and not _is_article(tree.quantifier)
-    ):
-        return True
-    if any(
-        node.kind == "word" and node.key in ("and", "or", "unless") and node.label == "word" for node in nodes
-    ):
-        return True
-    if any((each.kind, each.word.key) == ("question", "unless") for node in nodes for each in node.operators):
-        return True
-    clausal = (node for node in nodes if node.kind == "clause" and node.label in ("subj", "obj"))
-    if any(each.subject and not each.marks and not each.operators for each in clausal):
-        return True
-    sharing = (member for node in nodes if node.child("topic") for member in node.members)
-    if any(each.subject and each.subject.key != GAP for member in sharing for each in member.members):
-        return True
-    triggers = {each.word.start for node in nodes for each in node.operators}
-    idle = (
-        node
-        for node in nodes
-        if node.kind == "word" and node.label != "widener" and node.start not in triggers
-    )
-    owners = (node.quantifier for node in nodes if node.quantifier and node.token.role == "nmod:poss")
-    return any(node.key in word_list("operator_words") for node in idle) or not all(map(_is_article, owners))
-
-
-def _is_article(quantifier: Quantifier) -> bool:
-    return quantifier.word in ("a", "the", "bare", "some")
 
 
 def _is_against_polarity(edits: Sequence[Edit], evidence: Sentence, claim: Sentence) -> bool:

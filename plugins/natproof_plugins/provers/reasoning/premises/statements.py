@@ -69,6 +69,8 @@ def read(sentence: Sentence) -> list[Statement | Compound]:
 
 def statements_in(whole: Phrase) -> Iterator[Statement]:
     cut, clause = _cut_after_figure(whole), clause_of(whole)
+    if any(each and _runs_on(each.predicate) for each in (cut, clause)):
+        return
     if cut:
         yield from filter(None, [_quantified(cut.subject, predicates_of(cut.predicate), _generic(cut))])
     if cut or not clause or not clause.is_bare:
@@ -97,6 +99,20 @@ def statements_in(whole: Phrase) -> Iterator[Statement]:
         universal = word_classes("quantifiers").get(cases.norm(cases.start)) in ("all", "no")
         if about and not (outcome.negated and (universal or about.amount)):
             yield about._replace(strict=about.strict and cases.norm(cases.start) != "all")
+
+
+def _runs_on(predicate: Phrase) -> bool:
+    """Whether another subject may follow, however it was parsed: "swim and more than two dogs bite"."""
+    openers = (predicate.since(at + 1) for at in predicate if predicate.norm(at) in ("and", "or", "but"))
+    return any(
+        rest
+        and (
+            rest.norm(rest.start) in (*word_classes("quantifiers"), "only")
+            or any(figure.start == rest.start and each.kind == "number" for figure, each in rest.quantities)
+        )
+        and any(token.pos in ("VERB", "AUX") for token in rest.tokens)
+        for rest in openers
+    )
 
 
 def _cut_after_figure(whole: Phrase) -> Clause | None:
