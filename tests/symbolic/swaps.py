@@ -27,6 +27,7 @@ def swapped(sentences, count, seed):
             (sentence, sentence[: found.start()] + new + sentence[found.end() :])
             for sentence in sentences
             for found in re.finditer(rf"(?<= ){old}(?= )", sentence)
+            if not (new == "not" and sentence[: found.start()].endswith("not "))  # "Not not" cancels out.
         ]
         for old, new in _changes()
     ]

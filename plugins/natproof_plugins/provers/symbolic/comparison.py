@@ -446,6 +446,12 @@ def _are_alike(one: Node, other: Node) -> bool:
 
 def _in_tense(head: Fit, evidence: Node, claim: Node) -> Fit:
     times, aspects = {evidence.tense, claim.tense}, {evidence.aspect, claim.aspect} - {"existential"}
+    modals = [
+        {token.lemma for at in each.marks if (token := each.sentence.tokens[at]).tag == "MD"}
+        for each in (evidence, claim)
+    ]
+    if times == {"modal"} and all(modals) and modals[0] != modals[1]:
+        return Fit(NOTHING, head.doubted().edits)
     if len(times) == 1 and len(aspects) <= 1:
         return head
     # "Has left" is close to "left", and a participle takes its time from elsewhere.

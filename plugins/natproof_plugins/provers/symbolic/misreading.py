@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 
 from natproof import Token
 from natproof_plugins.lexicon import lemmatize, lexicon, word_classes, word_list
-from natproof_plugins.provers.symbolic.tree import GAP, Node, Quantifier
+from natproof_plugins.provers.symbolic.tree import GAP, NEGATION, Node, Quantifier
 
 _LINKS = ("and", "or", "but", "if", "unless")
 _BEFORE_NO_FINITE = frozenset({"DET", "AUX", "ADP", "PART", "CCONJ", "NUM"})
@@ -73,6 +73,8 @@ def _has_second_subject(node: Node) -> bool:
 
 def _has_lost_verb(node: Node) -> bool:
     """The main verb may be taken into a relative clause or an object: "birds that sing swim"."""
+    if node.is_condition and (subject := node.subject) and subject.key in word_list("relatives"):
+        return subject.start > 0 and node.sentence.tokens[subject.start - 1].pos == "NOUN"
     if node.label == "relative":
         inside = (each for child in node.children for each in child.members or [child])
         return any(each.start > node.start and _may_be_finite(each) for each in inside)
@@ -111,7 +113,8 @@ def _hides_quantifier(node: Node) -> bool:
             adjective = child.token.pos in ("ADJ", "VERB") and node.quantifier and not node.quantifier.phrase
             if adjective and child.quantifier and not _is_article(child.quantifier):
                 return True
-            if node.kind == "clause" and child.token.role == "nummod":
+            denied = any(each.kind == NEGATION for each in child.operators)
+            if child.token.role == "nummod" and (node.kind == "clause" or denied):
                 return True
     return False
 

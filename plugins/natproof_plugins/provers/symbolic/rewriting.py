@@ -145,7 +145,9 @@ def _checked(fit: Fit, statement: Statement, claim: Node) -> Fit:
         reason = f"the evidence says this only under “{statement.under.text}”"
         withheld = Edit(None, statement.under, NatOp.INDEPENDENT, reason, Ground.UNKNOWN, host=claim)
         return Fit(NOTHING, (withheld, *edits))
-    misread = (is_misread(clause) or is_misread(claim)) and (fit.holds != SAME or not statement.whole)
+    misread = (is_misread(clause) or is_misread(claim)) and (
+        fit.holds != SAME or changed or not statement.whole
+    )
     if misread or (fit.holds & WITHIN and _is_against_polarity(changed, clause.sentence, claim.sentence)):
         reason = "the scope of a word here is not clear"
         return Fit(NOTHING, (*edits, Edit(claim, None, NatOp.INDEPENDENT, reason, Ground.UNKNOWN)))
