@@ -22,7 +22,7 @@ BRIDGE = "The Varde bridge opened in 1972."
         ("The Varde bridge, however, opened in {}.", ["however"]),
         ("The Varde bridge opened in {}, unfortunately.", ["unfortunately"]),
         ("In passage 2, it says the Varde bridge opened in {}.", ["In passage 2, it says"]),
-        ("**Age:** The Varde bridge opened in {}.", ["Age"]),
+        ("**Bridge:** The Varde bridge opened in {}.", ["Bridge"]),
         ("3. The Varde bridge opened in {}.", ["3"]),
         ("The Varde bridge opened in {} [1].", ["[1]"]),
         ("The Varde bridge opened in {}.[1][2]", ["[1][2]"]),

@@ -249,3 +249,25 @@ def test_a_real_command_fails_only_if_it_is_for_something_else(op, score):
 
     checked = Engine(Fixed()).verify("You can wipe it with this command:\n```\nkiln build\n```", MANUAL)
     assert (checked.score, "kiln build" in [each.text for each in checked.skipped]) == (score, score is None)
+
+
+DOSES = "## Adults\n\nTake 50 mg daily.\n\n## Children\n\nTake 20 mg daily."
+PLANS = "## Basic plan\n\nThe price is $10.\n\n## Pro plan\n\nThe price is $20."
+
+
+@pytest.mark.parametrize(
+    ("answer", "evidence", "supported"),
+    [
+        ("**Children:** Take 50 mg daily.", DOSES, [False]),
+        ("**Children:**\n\nTake 50 mg daily.", DOSES, [False]),
+        ("**Adults:** Take 50 mg daily.", DOSES, [True]),
+        ("## Basic plan\n\nThe price is $20.\n\n## Pro plan\n\nThe price is $10.", PLANS, [False, False]),
+        # The rules cannot tell a label that names a topic from one that narrows the claim.
+        ("**Age:** The bridge opened in 1972.", "The bridge opened in 1972.", [False]),
+        (PLANS, PLANS, [True, True]),
+        ("## Summary\n\nThe shop opens at noon.", "The shop opens at noon.", [True]),
+    ],
+)
+def test_the_rules_prove_a_claim_only_of_what_its_heading_or_label_names(engine, answer, evidence, supported):
+    findings = engine.verify(answer, [evidence]).findings
+    assert [finding.status == "supported" for finding in findings] == supported

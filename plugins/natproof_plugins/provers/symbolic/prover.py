@@ -8,7 +8,7 @@ from natproof import Mutation, NatOp, Problem, Proof, Sentence, State
 from natproof_plugins.provers.derivations import Derivation, choose
 from natproof_plugins.provers.reasoning import reasoned
 from natproof_plugins.provers.reasoning.arithmetic import misreads
-from natproof_plugins.provers.symbolic.context import withholding_label
+from natproof_plugins.provers.symbolic.context import terms_in_context, withholding_label
 from natproof_plugins.provers.symbolic.edit import SUPPORTING
 from natproof_plugins.provers.symbolic.finality import cited_units, stands_alone
 from natproof_plugins.provers.symbolic.quotation import quoted
@@ -22,7 +22,10 @@ class Symbolic:
     """Rules of natural logic over a parse, with facts from the sources. Fast, and needs no download."""
 
     def prove(self, problem: Problem) -> Proof:
-        return _proof(_derived(problem))
+        derivation = _derived(problem)
+        if derivation.state is not State.N and (scope := _unmet_scope(problem, derivation)):
+            derivation = _left_open(problem, f"the evidence does not say it of “{scope.wording.rstrip(':')}”")
+        return _proof(derivation)
 
     def final(self, problem: Problem) -> Proof | None:
         """A proof that holds by construction, and that nothing round the claim or its evidence may undo."""
@@ -39,11 +42,19 @@ def _proof(derivation: Derivation) -> Proof:
 
 
 def _derived(problem: Problem) -> Derivation:
-    unread = Mutation(
-        problem.claim.span(), None, NatOp.INDEPENDENT, reason="could not relate it to the evidence"
-    )
-    best = choose(_derivations(problem)) or Derivation([unread], sound=False)
+    best = choose(_derivations(problem)) or _left_open(problem, "could not relate it to the evidence")
     return best._replace(sound=best.sound and stands_alone(problem, best))
+
+
+def _left_open(problem: Problem, reason: str) -> Derivation:
+    return Derivation([Mutation(problem.claim.span(), None, NatOp.INDEPENDENT, reason=reason)], sound=False)
+
+
+def _unmet_scope(problem: Problem, derivation: Derivation) -> Sentence | None:
+    """A heading or label over the claim with a word that the cited evidence lacks, as does its context."""
+    read = problem.claim.terms.union(*map(terms_in_context, cited_units(problem, derivation)))
+    scopes = (each.sentence for each in problem.claim.context if each.kind in ("heading", "key"))
+    return next((scope for scope in scopes if not scope.terms <= read), None)
 
 
 def _derivations(problem: Problem) -> Iterator[Derivation]:
