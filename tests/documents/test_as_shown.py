@@ -101,6 +101,25 @@ def test_a_setting_that_is_commented_out_does_not_count_in_any_text(text, counts
 
 
 @pytest.mark.parametrize(
+    "name", ["Dockerfile", "app/Dockerfile.dev", "run.sh", "Makefile", ".env.example", "nginx.conf"]
+)
+def test_a_comment_in_a_script_or_among_settings_states_nothing(engine, name):
+    text = '# EXPOSE 8080\r\nEXPOSE 443 # was 8080\r\n\r\necho "room # 12"\r\n'
+    document = read_document(name, text.encode())
+    assert engine.prove("EXPOSE 8080", document).verdict != "SUPPORTS"
+    assert document.text.split() == ["EXPOSE", "443", "echo", '"room', "#", '12"']
+    assert document.text.index("echo") == text.index("echo")
+
+
+@pytest.mark.parametrize(
+    ("name", "opening", "counts"),
+    [("deploy", "#!/bin/sh\n", False), ("README", "", True), ("env.md", "", True), ("env/NOTES", "", True)],
+)
+def test_other_files_keep_their_headings_unless_they_open_as_a_script(name, opening, counts):
+    assert ("8080" in str(read(name, f"{opening}# Port 8080\nIt is open.\n"))) == counts
+
+
+@pytest.mark.parametrize(
     ("written", "same", "others"),
     [
         ("10⁶", "1,000,000", ["10", "106", "10⁷"]),

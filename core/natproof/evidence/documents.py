@@ -13,6 +13,7 @@ from natproof.api.errors import InputError, PluginError, blame
 from natproof.evidence import data
 from natproof.evidence.draft import Draft
 from natproof.evidence.readers import Reader, default_reader, named_reader, reader_suffixes, reading_with
+from natproof.evidence.unstated import without_comments
 from natproof.files.folders import files_in
 from natproof.files.text import PathLike, Upload, name_of, read_bytes, read_text, suffix_of
 from natproof.logic.proof import Anchor, Origin, Passage
@@ -105,7 +106,7 @@ def read_file(path: PathLike, content: bytes | None = None) -> Passage:
     text = read_text(file)
     if suffix in _JSON and (fault := data.json_fault(text)):
         raise InputError(f"{name}, {fault}")
-    return _passage(name, text)
+    return _passage(name, text if suffix in _PLAIN + _JSON else without_comments(name, text))
 
 
 def _extracted(plugin: str, reader: Reader, name: str, content: bytes) -> Passage:

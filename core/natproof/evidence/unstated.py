@@ -24,6 +24,20 @@ _STATEMENT = re.compile(r" (?:[a-z]{3,}|\d+)\.\s*$")
 _SETTING = r"[ \t]*+(?:export )?(?:[a-z_][\w.-]*+(?::(?!\S)| *+=)|[A-Z][A-Z\d_]*+ *+=)"
 _IN_FORCE = re.compile(f"^{_SETTING}", re.MULTILINE)
 _COMMENTED_OUT = re.compile(rf"^[ \t]*+(?:#|;|//){_SETTING}.*", re.MULTILINE)
+# By a word of the name, so that `Dockerfile.dev` and `.env.example` count.
+_HASH_COMMENTS = re.compile(
+    r"(?:^|[/\\.])(?:(?:docker|container|make|gnumake|proc)file|env)(?:[.-][^/\\]*)?$"
+    r"|\.(?:sh|bash|zsh|ps1|mk|conf|cnf|service|tf|py|rb)(?:\.[^/\\]*)?$",
+    re.IGNORECASE,
+)
+_QUOTED_OR_COMMENT = re.compile(r""""[^"\n]*"|'[^'\n]*'|(?P<comment>(?:(?<!\S)#|^;)[^\r\n]*)""", re.MULTILINE)
+
+
+def without_comments(name: str, text: str) -> str:
+    """In a script or a file of settings, "# EXPOSE 8080" is no heading. The text keeps its length."""
+    if not (_HASH_COMMENTS.search(name) or text.startswith("#!")):
+        return text
+    return _QUOTED_OR_COMMENT.sub(lambda found: " " * len(found[0]) if found["comment"] else found[0], text)
 
 
 def without_unstated(text: str, blocks: Sequence[Block]) -> str:
