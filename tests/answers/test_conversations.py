@@ -6,6 +6,7 @@ import pytest
 
 from natproof import Failure
 from natproof.formats.verifications import check_verification
+from natproof.inputs.conversations import read_conversation
 
 
 def said(*texts):
@@ -177,3 +178,9 @@ def test_a_file_of_one_conversation_is_not_taken_for_columns(natproof):
     record = json.dumps({"messages": said("Refund me.", "I have refunded you.")})
     checked = json.loads(natproof("verify", "--records", "-", "--prover", "symbolic", input=record).stdout)
     assert (checked["text"], checked["score"]) == ("I have refunded you.", 0)
+
+
+def test_a_document_whose_title_is_no_text_is_read_without_it():
+    document = {"type": "document", "title": 7, "source": {"type": "text", "data": "It rained."}}
+    talk = read_conversation([{"role": "user", "content": [document]}], answer="It rained.")
+    assert [(passage.text, passage.title) for passage in talk.passages] == [("It rained.", None)]

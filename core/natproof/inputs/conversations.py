@@ -113,7 +113,9 @@ class _Reader:
         if (is_turn and _role(part) == "tool") or kind.endswith(("tool_result", "call_output")):
             self._result(part, number)
         elif kind in ("document", "search_result"):
-            self.add(_text(_document(part)), f"message {number}, a document", part.get("title"))
+            self.add(
+                _text(_document(part)), f"message {number}, a document", _text(part.get("title")) or None
+            )
         elif kind.endswith("tool_use") or part.keys() & {"function", "arguments", "args"}:
             self._call(part)
 
