@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from natproof import Engine, PluginError, UnavailableError
+from natproof_plugins.models.chat import ChatClient
 
 CLAIM, EVIDENCE = "Rex is a dog.", "Rex is a poodle."
 
@@ -78,6 +79,12 @@ def test_a_claim_takes_one_request(server, natproof):
     assert (request["path"], request["key"]) == ("/v1/chat/completions", "Bearer sk-of-the-test")
     assert (request["model"], request["max_completion_tokens"]) == ("m", 300)
     assert request["response_format"]["json_schema"]["strict"]
+
+
+@pytest.mark.parametrize(("variable", "key"), [("", "none"), ("OPENAI_API_KEY", "sk-of-the-test")])
+def test_a_third_party_gets_the_openai_key_only_if_the_user_says_so(monkeypatch, variable, key):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-of-the-test")
+    assert ChatClient("https://example.invalid/v1", model="m", key_variable=variable)._client.api_key == key
 
 
 def test_the_same_words_take_no_request(server):

@@ -21,6 +21,8 @@ _MARKER_START = re.compile(r"<(?=[^\s<>\"]+>)|\[(?=/?[A-Z_]+\])")
 # These statuses are about one request. After any other, the next claim would fare no better.
 _BAD_REQUEST = (400, 413, 422)
 _OUTAGE_SECONDS = 10
+# Many users have OPENAI_API_KEY set for other work, so no third party gets it unless they ask for that.
+_OWN_HOSTS = ("api.openai.com", "localhost", "127.0.0.1", "::1")
 
 
 class Reply(NamedTuple):
@@ -39,7 +41,7 @@ class ChatClient:
         url: str,
         *,
         model: str = "",
-        key_variable: str = "OPENAI_API_KEY",
+        key_variable: str = "",
         cache: str | Path | None = None,
         timeout: float = 120,
         retries: int = 2,
@@ -49,7 +51,7 @@ class ChatClient:
         import openai
 
         parts = urlsplit(url)
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.username:
+        if parts.scheme not in ("http", "https") or not parts.hostname or "@" in parts.netloc:
             raise InputError(f"{url} must be an http or https URL, with no user or password in it")
         if parts.path.rstrip("/").endswith("/chat/completions"):
             raise InputError(f"the URL must end before /chat/completions, which {url} does not")
@@ -57,6 +59,8 @@ class ChatClient:
             raise InputError("an endpoint needs the name of its model, as in --set qa.model=NAME")
         if not (timeout > 0 and max_tokens > 0 and retries >= 0 and temperature >= 0):
             raise InputError("timeout and max_tokens must be above 0, and retries and temperature at least 0")
+        if not key_variable and parts.hostname in _OWN_HOSTS:
+            key_variable = "OPENAI_API_KEY"
         self._key, self._key_variable = os.environ.get(key_variable, "").strip(), key_variable
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError(f"the key in {key_variable} has a character that a request cannot carry")
@@ -112,7 +116,8 @@ class ChatClient:
             if error.status_code in _BAD_REQUEST:
                 raise NatproofError(message) from None
             if error.status_code in (401, 403):
-                message += f". Set {self._key_variable} to its key"
+                variable = self._key_variable or "a variable, named by the setting key-variable,"
+                message += f". Set {variable} to its key"
         self._outage = time.monotonic() + _OUTAGE_SECONDS, message
         raise UnavailableError(message)
 
