@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from natproof import Mutation, NatOp, Problem, Proof, Sentence, State
+from natproof import Context, Mutation, NatOp, Problem, Proof, Sentence, State
 from natproof_plugins.provers.derivations import Derivation, choose
 from natproof_plugins.provers.reasoning import reasoned
 from natproof_plugins.provers.reasoning.arithmetic import misreads
@@ -16,6 +16,7 @@ from natproof_plugins.provers.symbolic.rewriting import rewritten
 
 # How often each kind of proof is right, roughly. These are reported, and decide nothing.
 _SOUND, _LIKELY, _OPEN = 0.98, 0.87, 0.55
+_LONGEST_LABEL = 4
 
 
 class Symbolic:
@@ -53,8 +54,14 @@ def _left_open(problem: Problem, reason: str) -> Derivation:
 def _unmet_scope(problem: Problem, derivation: Derivation) -> Sentence | None:
     """A heading or label over the claim with a word that the cited evidence lacks, as does its context."""
     read = problem.claim.terms.union(*map(terms_in_context, cited_units(problem, derivation)))
-    scopes = (each.sentence for each in problem.claim.context if each.kind in ("heading", "key"))
+    scopes = (each.sentence for each in problem.claim.context if _is_label(each))
     return next((scope for scope in scopes if not scope.terms <= read), None)
+
+
+def _is_label(scope: Context) -> bool:
+    """On a line of its own, "Children:" is a lead-in."""
+    is_short = len(scope.sentence.text.split()) <= _LONGEST_LABEL
+    return scope.kind in ("heading", "key") or (scope.kind == "lead-in" and is_short)
 
 
 def _derivations(problem: Problem) -> Iterator[Derivation]:
