@@ -128,7 +128,8 @@ def _check_operands(computed: Computed) -> None:
 def _check_date(text: str, value: Fraction) -> None:
     """The year and the day, if it is given in digits. The month may be a word."""
     digits = [int(each) for each in re.findall(r"\d{1,9}", text)]
-    wanted = {floor(value), int(value * 10_000) % 100 if digits[1:] else 0} - {0}
+    year = floor(value) if value >= 1 else 1 - floor(value)  # There is no year 0, so 202 BC is -201.
+    wanted = {year, int(value % 1 * 10_000) % 100 if digits[1:] else 0} - {0}
     if digits and not wanted.issubset(digits):
         raise ValueError(f"{text!r} is not the date {float(value):.4f}")
 
