@@ -1,7 +1,8 @@
 """Sentences of real answers and summaries against whole documents: the first 200 rows of each file, half of
-them supported. The default prover was tuned on later rows, but on none of lfqa, qags-cnndm or wice. The black
-box is its encoder as a plain classifier, over every 300 words of the evidence. That is slow, so the last two
-columns give `balanced` on the first 50 rows, with a 95% interval of ±0.13 for a set and ±0.045 for all prose.
+them supported. The default prover was tuned on later rows, and on none of lfqa, qags-cnndm or wice, but the
+rule for its two thresholds was chosen with all these results in view. The black box is its encoder as a plain
+classifier, over every 300 words of the evidence. That is slow, so the last two columns give `balanced` on the
+first 50 rows, with a 95% interval of ±0.13 for a set and ±0.045 for all prose.
 """
 
 from collections.abc import Sequence

@@ -11,7 +11,7 @@ README = Path(__file__).parent.parent / "README.md"
 SECTIONS = frozenset({"grounding", "accuracy"})
 
 _REAL = {
-    "sentences of real answers and summaries, eight sets": grounding.PROSE,
+    "sentences of real answers and summaries, eight sets *": grounding.PROSE,
     "sentences about JSON records and tables, three sets *": grounding.RECORDS,
 }
 _CLAIMS = (

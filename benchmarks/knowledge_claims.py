@@ -1,4 +1,5 @@
-"""Claims that need a fact from a source, proved without the source and with it. All are model-labelled.
+"""Claims that need a fact from a source, proved without the source and with it. All are model-labelled, and
+all were in view while the rules were written.
 `ontology` is the data folder's claims about an excerpt of the Gene Ontology, and `ontology, more` is further
 claims about that excerpt. `wikidata` is claims that need an alias, a class or a place; each fact is in the
 data folder's statements, so the figure says how well a prover uses a fact, not how often Wikidata has one.

@@ -103,7 +103,9 @@ def statements_in(whole: Phrase) -> Iterator[Statement]:
 
 def _runs_on(predicate: Phrase) -> bool:
     """Whether another subject may follow, however it was parsed: "swim and more than two dogs bite"."""
-    openers = (predicate.since(at + 1) for at in predicate if predicate.norm(at) in ("and", "or", "but"))
+    # The "or" of "65 or over" joins nothing.
+    free = (at for at in predicate if not any(at in figure for figure, _ in predicate.quantities))
+    openers = (predicate.since(at + 1) for at in free if predicate.norm(at) in ("and", "or", "but"))
     return any(
         rest
         and (
