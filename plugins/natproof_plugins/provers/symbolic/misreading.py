@@ -119,10 +119,25 @@ def _hides_quantifier(node: Node) -> bool:
     return False
 
 
+def _has_stray_determiner(tokens: Sequence[Token]) -> bool:
+    """One that hangs on an adjective, "(all spotted) dogs", or opens a second subject, "dogs (that bite)"."""
+    subjects = [token.head for token in tokens if token.role == "nsubj"]
+    heads = ((token, tokens[token.head]) for token in tokens if token.norm not in ("a", "an", "the"))
+    return any(
+        (token.pos == "DET" and head.role == "amod")
+        or (token.role == "det" and head.role == "nsubj" and subjects.count(head.head) > 1)
+        for token, head in heads
+    )
+
+
 def is_misread(tree: Node) -> bool:
     """Whether the parse has lost a verb or a conjunct, or has put "only" where it governs nothing."""
     nodes = list(tree.walk())
-    if is_misjoined(tree) or any(map(_hides_quantifier, nodes)):
+    if (
+        is_misjoined(tree)
+        or any(map(_hides_quantifier, nodes))
+        or _has_stray_determiner(tree.sentence.tokens)
+    ):
         return True
     if tree.kind != "clause" and any(node.tense for node in nodes):
         return True

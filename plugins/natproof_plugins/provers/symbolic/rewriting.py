@@ -146,7 +146,10 @@ def _checked(fit: Fit, statement: Statement, claim: Node) -> Fit:
         withheld = Edit(None, statement.under, NatOp.INDEPENDENT, reason, Ground.UNKNOWN, host=claim)
         return Fit(NOTHING, (withheld, *edits))
     misread = (is_misread(clause) or is_misread(claim)) and (
-        fit.holds != SAME or changed or not statement.whole
+        fit.holds != SAME
+        or changed
+        or not statement.whole
+        or len(clause.sentence.cues) != len(claim.sentence.cues)
     )
     if misread or (fit.holds & WITHIN and _is_against_polarity(changed, clause.sentence, claim.sentence)):
         reason = "the scope of a word here is not clear"
