@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from natproof.api.credentials import masked_settings
+from natproof.api.credentials import masked, masked_settings, remember
 
 KEY, PASSWORD = "sk-live-4f9a", "tr0ub4dor"
 PLUGIN = """
@@ -99,3 +99,11 @@ def test_a_mistyped_setting_is_not_quoted_whole(natproof):
 )
 def test_what_is_a_credential(name, value, shown):
     assert masked_settings({name: value}) == {name: shown}
+
+
+def test_a_secret_inside_a_mapping_is_masked_when_quoted_alone():
+    remember(
+        None,
+        {"headers": {"Authorization": "Bearer hd-77c1"}, "client": {"api_key": "in-90e2", "zone": "west"}},
+    )
+    assert masked("hd-77c1 and in-90e2 were refused in west") == "*** and *** were refused in west"

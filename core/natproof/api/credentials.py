@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import unquote
 
@@ -28,12 +28,23 @@ _given: frozenset[str] = frozenset()
 def remember(location: str | None, settings: Mapping[str, object]) -> None:
     """From now on, hide the credentials among a plugin's arguments wherever they are quoted."""
     global _given
-    found = {str(value) for name, value in settings.items() if value and _SECRET_NAME.search(name)}
+    found = set(_secrets(settings))
     for text in filter(lambda each: isinstance(each, str) and "://" in each, [location, *settings.values()]):
         found |= {value for name, value in _PARAMETER.findall(str(text)) if _SECRET_NAME.search(name)}
         for user in _USER_PART.findall(str(text)):
             found |= {user, user.partition(":")[2]}
     _given |= {form for each in found for form in (each, unquote(each)) if len(form) >= _SHORTEST}
+
+
+def _secrets(value: object, secret: bool = False) -> Iterator[str]:
+    """Each value under a secret name, however deep. Of "Bearer abc", also the "abc" alone."""
+    if isinstance(value, Mapping):
+        for name, each in value.items():
+            yield from _secrets(each, secret or bool(_SECRET_NAME.search(str(name))))
+    elif isinstance(value, list):
+        yield from (found for each in value for found in _secrets(each, secret))
+    elif secret and value:
+        yield from (str(value), str(value).removeprefix("Bearer ").removeprefix("Basic "))
 
 
 def masked(message: str) -> str:
