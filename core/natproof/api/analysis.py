@@ -385,6 +385,13 @@ class Sentence:
         right = self.end if end is None else self.tokens[end - 1].end
         return Span(left, right, self.whole[left:right], self.passage, self.field)
 
+    def holds(self, span: Span) -> bool:
+        """Whether a span starts in this sentence."""
+        return (self.passage, self.field) == (
+            span.passage,
+            span.field,
+        ) and self.start <= span.start < self.end
+
 
 def sentences_of(
     text: str,

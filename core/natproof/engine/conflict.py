@@ -14,7 +14,7 @@ from natproof.api.problem import Problem
 from natproof.engine.conjunction import end_state
 from natproof.engine.proposals import Proposer
 from natproof.logic.automaton import State
-from natproof.logic.proof import Fact, Proof, Span, Usage
+from natproof.logic.proof import Fact, Proof, Usage
 from natproof.logic.words import words
 
 _MOST_RIVALS = 4
@@ -75,7 +75,7 @@ def _rivals(problem: Problem, proof: Proof) -> list[Problem]:
         return []
     cited: Counter[Sentence] = Counter()
     for span in (mutation.evidence for mutation in proof.mutations if mutation.evidence):
-        cited.update({unit: len(span.text) for unit in problem.ranked if _holds(unit, span)})
+        cited.update({unit: len(span.text) for unit in problem.ranked if unit.holds(span)})
     decisive = max(cited, key=cited.__getitem__, default=None)
     close = [
         unit
@@ -85,11 +85,6 @@ def _rivals(problem: Problem, proof: Proof) -> list[Problem]:
     # A prover that has read both sides at once is unsure, so it is asked about its own side alone too.
     own = [decisive] if close and decisive and proof.confidence < _SURE else []
     return [replace(problem, evidence=(unit,)) for unit in (*own, *close[:_MOST_RIVALS])]
-
-
-def _holds(unit: Sentence, span: Span) -> bool:
-    same_text = (unit.passage, unit.field) == (span.passage, span.field)
-    return same_text and unit.start <= span.start < unit.end
 
 
 def _comparable(one: Sentence, other: Sentence) -> bool:

@@ -8,7 +8,7 @@ from itertools import groupby
 
 import numpy as np
 
-from natproof import Mutation, NatOp, Sentence, Span
+from natproof import Mutation, NatOp
 from natproof_plugins.provers.lattice.alignment import Aligner, Pairing
 from natproof_plugins.provers.lattice.constraints import Stance
 from natproof_plugins.provers.lattice.phrases import Phrase, is_content, phrases_of
@@ -60,11 +60,11 @@ def also_cited(aligner: Aligner, steps: Sequence[Mutation]) -> list[Mutation]:
     """
     links, units = aligner.links, aligner.links.evidence.sentences
     spans = [step.evidence for step in steps if step.evidence]
-    cited = np.array([any(_holds(unit, span) for span in spans) for unit in units])
+    cited = np.array([any(unit.holds(span) for span in spans) for unit in units])
     lead_ins = [
         each.sentence for at in cited.nonzero()[0] for each in units[at].context if each.kind == "lead-in"
     ]
-    found = [unit.span() for unit in dict.fromkeys(lead_ins) if not any(_holds(unit, span) for span in spans)]
+    found = [unit.span() for unit in dict.fromkeys(lead_ins) if not any(unit.holds(span) for span in spans)]
     for at, token in enumerate(links.claim.tokens):
         owners = links.evidence.owners[links.same[at]]
         telling = token.pos in _NAMING or (token.pos in _PREDICATING and not links.claim.owners[at])
@@ -78,10 +78,6 @@ def also_cited(aligner: Aligner, steps: Sequence[Mutation]) -> list[Mutation]:
     return [
         Mutation(None, span, NatOp.SPECIFIC, SOURCE, "the support also rests on this", 1.0) for span in found
     ]
-
-
-def _holds(unit: Sentence, span: Span) -> bool:
-    return (unit.passage, unit.field) == (span.passage, span.field) and unit.start <= span.start < unit.end
 
 
 def denial_of(aligner: Aligner, phrase: Phrase) -> Pairing | None:

@@ -73,7 +73,7 @@ class InputBuilder:
 
     def _rank(self, problem: Problem, cited: Sequence[Span]) -> list[Sentence]:
         """Each next sentence is the one that adds most of the claim's terms, then that shares most."""
-        chosen = [s for s in problem.evidence if any(_holds(s, span) for span in cited)]
+        chosen = [s for s in problem.evidence if any(s.holds(span) for span in cited)]
         shared = {
             s: problem.claim.terms & (s.terms | s.title.terms if s.title else s.terms)
             for s in problem.evidence
@@ -96,12 +96,6 @@ class InputBuilder:
             strips.append(strip if len(strip.tokens) <= room else _densest(strip, claim, room))
             room -= len(strips[-1].tokens)
         return sorted(strips, key=lambda strip: (strip.sentence.passage, strip.sentence.start))
-
-
-def _holds(sentence: Sentence, span: Span) -> bool:
-    return (span.passage, span.field) == (sentence.passage, "text") and (
-        sentence.start <= span.start < sentence.end
-    )
 
 
 def _densest(strip: TokenizedSentence, claim: TokenizedSentence, size: int) -> TokenizedSentence:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from natproof import Problem, Sentence, Span, State
+from natproof import Problem, Sentence, State
 from natproof.toolkit import extras_of, words
 from natproof_plugins.lexicon import forms, word_list
 from natproof_plugins.provers.derivations import Derivation
@@ -14,7 +14,7 @@ _FAR, _NEAR = 1500, 200
 
 def cited_units(problem: Problem, derivation: Derivation) -> list[Sentence]:
     spans = [step.evidence for step in derivation.mutations if step.evidence]
-    return [unit for unit in problem.evidence if any(_holds(unit, span) for span in spans)]
+    return [unit for unit in problem.evidence if any(unit.holds(span) for span in spans)]
 
 
 def stands_alone(problem: Problem, derivation: Derivation) -> bool:
@@ -34,10 +34,6 @@ def stands_alone(problem: Problem, derivation: Derivation) -> bool:
     wanted = problem.claim.terms
     rivalled = prose and any(len(unit.terms & wanted) > len(wanted) / 2 for unit in others)
     return not rivalled and all(_is_plainly_stated(unit, wanted) for unit in prose)
-
-
-def _holds(unit: Sentence, span: Span) -> bool:
-    return (unit.passage, unit.field) == (span.passage, span.field) and unit.start <= span.start < unit.end
 
 
 def _with_context(unit: Sentence) -> list[Sentence]:
