@@ -34,14 +34,8 @@ from natproof.logic.inference import consistent, follows
 from natproof.logic.natop import DOWNWARD, OPAQUE, TRANSPARENT
 from natproof.logic.proof import Anchor, Bound, Formula, Implication, Inference, Premise
 from natproof.logic.symbols import symbols
-from natproof.logic.words import (
-    BRACKET_ESCAPE,
-    BRACKET_ESCAPES,
-    find_words,
-    splits_word,
-    unescape_brackets,
-    words,
-)
+from natproof.logic.treebank import BRACKET_ESCAPE, BRACKET_ESCAPES, unescape_brackets
+from natproof.logic.words import find_words, splits_word, words
 from natproof.render.explanation import explain
 
 # What commands need brings in click and rich, so it is imported on first use.

@@ -4,7 +4,8 @@ import sys
 import pytest
 
 from natproof import Mutation, Passage, ProofError, Span, check
-from natproof.logic.words import splits_operand, splits_word, words
+from natproof.logic.operands import splits_operand
+from natproof.logic.words import splits_word, words
 
 CLAIM, EVIDENCE = "Rex is not a dog.", [Passage("He is a poodle.", "Rex")]
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from natproof.api.analysis import KEY_BREAK
 from natproof.api.problem import Problem
+from natproof.logic.operands import splits_operand
 from natproof.logic.proof import Mutation, Span
-from natproof.logic.words import splits_operand, splits_word
+from natproof.logic.words import splits_word
 
 Splits = Callable[[str, int], bool]
 

@@ -12,8 +12,9 @@ from natproof.logic.arithmetic import FindFunction, check_computed
 from natproof.logic.automaton import State, Verdict
 from natproof.logic.inference import check_inference
 from natproof.logic.natop import NatOp
+from natproof.logic.operands import splits_operand
 from natproof.logic.proof import Mutation, Passage, Span, Step
-from natproof.logic.words import find_words, splits_operand, splits_word, words
+from natproof.logic.words import find_words, splits_word, words
 
 
 class ProofError(ValueError):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from natproof.logic.words import unescape_brackets
+from natproof.logic.treebank import unescape_brackets
 
 _DASH = "[-−–‐‑]"
 _CURRENCY = "[$¢£¤¥\u20a0-\u20c0]"
