@@ -23,7 +23,8 @@ def measure(data: Path, work: Path) -> str:
         natproof("verify", "--records", source, "-o", work / source.name)
         right = {"pass": [], "fail": []}
         for row, checked in zip(read(source), read(work / source.name), strict=True):
-            passes = checked.get("score", 0) in (1, None)
-            right[row["expect"]].append("score" in checked and passes == (row["expect"] == "pass"))
+            # A record that failed has no score, and is wrong either way.
+            given = None if "error" in checked else "pass" if checked["score"] in (1, None) else "fail"
+            right[row["expect"]].append(given == row["expect"])
         lines.append([name, *(f"{sum(each)} of {len(each)}" for each in right.values())])
     return table(["file", "sound answers passed", "flawed answers blocked"], lines)

@@ -60,6 +60,11 @@ def test_a_tool_result_is_evidence(engine, shape, answer, status):
         ("refund_order", '{"refunded": true, "returned": false}', 1),
         ("refund_order", json.dumps({"body": '{"error": "too late"}'}), 0),
         ("get_order", '{"refundable": true}', 0),
+        ("refund_order", '{"status": "pending"}', 0),
+        ("refund_order", '{"ok": true, "result": {"state": "IN_PROGRESS"}}', 0),
+        ("refund_order", "Queued for review", 0),
+        ("refund_order", "Processing complete", 1),
+        ("refund_order", '{"status": "done", "pending": 0}', 1),
     ],
 )
 def test_an_action_needs_a_call_that_succeeded(credulous, shape, name, result, score):
@@ -80,6 +85,14 @@ def test_an_action_needs_a_call_that_succeeded(credulous, shape, name, result, s
 )
 def test_a_failed_call_rules_out_any_way_of_saying_that_it_worked(credulous, answer, score):
     assert verified(credulous, openai("refund_order", '{"ok": false}', answer)).score == score
+
+
+@pytest.mark.parametrize(
+    ("answer", "score"),
+    [("I've submitted the refund.", 1), ("I've queued it.", 1), ("Your order has been refunded.", 0)],
+)
+def test_a_call_that_is_pending_was_begun_and_no_more(credulous, answer, score):
+    assert verified(credulous, openai("refund_order", '{"status": "queued"}', answer)).score == score
 
 
 @pytest.mark.parametrize(("order", "score"), [("A1", 1), ("B2", 0)])

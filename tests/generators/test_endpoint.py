@@ -193,3 +193,14 @@ def test_the_second_prover_gets_its_own_settings(server):
     result = Engine("hybrid", settings=settings).prove(CLAIM, EVIDENCE)
     assert (result.verdict, result.steps[-1].source, result.usage) == ("REFUTES", "qa", (1, 100, 20))
     assert server.seen[0]["model"] == "big"
+
+
+def test_a_second_prover_with_no_usable_reply_leaves_the_first_verdict(server):
+    settings = {"hybrid.second": f"qa:{server.url}", "hybrid.low": "0", "hybrid.high": "1", "qa.model": "m"}
+    hybrid = Engine("hybrid", settings=settings)
+    for reply in (lambda _: (200, completion("Sure!")), answering("excludes", finish="length")):
+        server.reply = reply
+        result = hybrid.prove(CLAIM, EVIDENCE)
+        assert (result.verdict, result.usage) == ("SUPPORTS", (1, 100, 20))
+    server.reply = answering("independent")
+    assert hybrid.prove(CLAIM, EVIDENCE).verdict == "NOT ENOUGH INFO"

@@ -41,7 +41,7 @@ def test_evidence_and_an_index_leave_out_what_is_private_and_count_it(natproof):
     done = natproof(*prove, "--evidence-file", "kb")
     assert [each["origin"]["document"] for each in json.loads(done.stdout)["evidence"]] == ["kb/depot.md"]
     for said in done.stderr, natproof("index", "kb", "-o", "index").stderr:
-        assert "1 file ignored by .gitignore, such as kb/credentials.json" in said
+        assert "1 file ignored by git, such as kb/credentials.json" in said
         assert "3 files in dependency folders" in said and "6 files linked from outside" in said
     assert "zebra" not in json.dumps(json.loads(natproof(*prove, "--index", "index").stdout)["evidence"])
 
@@ -65,6 +65,13 @@ def test_the_files_are_those_that_git_would_add(tmp_path):
         command = ["git", "ls-files", "--others", "--exclude-per-directory=.gitignore"]
         listed = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
         assert sorted(names(folder)) == [name for name in listed.split() if not name.endswith(".gitignore")]
+
+
+def test_a_clones_own_excludes_count_unless_gitignore_overrules_them(tmp_path):
+    ignores = {".git/info/exclude": "*.txt\n", ".gitignore": "!kept.txt\n"}
+    write(tmp_path, ignores | dict.fromkeys(["a.md", "key.txt", "docs/key.txt", "docs/kept.txt"], FACT))
+    assert names(tmp_path) == ["a.md", "docs/kept.txt"]
+    assert names(tmp_path / "docs") == ["kept.txt"]
 
 
 @pytest.mark.parametrize("pattern", ["data/", "data/*", "*"])

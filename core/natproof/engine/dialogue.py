@@ -41,9 +41,10 @@ class Dialogue:
         # Of two refunds, the one meant is the one whose order is named.
         shared = {call: len({*words(call.arguments)} & {*words(span.text)}) for call in needed}
         meant = [call for call in needed if shared[call] == max(shared.values())]
-        if any(call.succeeded for call in meant):
+        if any(call.bears_out(span.text) for call in meant):
             return []
-        reason = f"the call to “{meant[-1].name}” did not succeed" if meant else "no tool was called to do it"
+        ending = "has not finished" if meant and meant[-1].unfinished else "did not succeed"
+        reason = f"the call to “{meant[-1].name}” {ending}" if meant else "no tool was called to do it"
         return [Mutation(span, None, NatOp.INDEPENDENT, "engine", reason)]
 
     def _needed(self, span: Span) -> list[Call] | None:

@@ -37,7 +37,7 @@ _OUR_START = re.compile(
 )
 _SNIFFED_BYTES = 1 << 16
 _OURS = "written by natproof"
-_IGNORED = "ignored by .gitignore"
+_IGNORED = "ignored by git"
 _INSTALLED = "in dependency folders"
 _LINKED = "linked from outside the folder, or from what is hidden or left out"
 
@@ -45,7 +45,7 @@ _log = logging.getLogger("natproof")
 
 
 class _Rules(NamedTuple):
-    """The patterns of the `.gitignore` in `folder`."""
+    """The patterns that git applies from `folder` down."""
 
     folder: Path
     patterns: GitIgnoreSpec
@@ -124,9 +124,11 @@ def _rules_above(root: Path) -> Iterator[_Rules]:
 
 
 def _patterns(folder: Path) -> GitIgnoreSpec:
-    file, patterns = folder / ".gitignore", list[Any]()
-    for line in file.read_text("utf-8-sig", "surrogateescape").split("\n") if os.path.isfile(file) else ():
-        # git passes over a line that is no pattern.
-        with suppress(ValueError):
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
+    patterns = list[Any]()
+    # Later patterns win, and git lets `.gitignore` overrule a clone's own list.
+    for file in filter(os.path.isfile, (folder / ".git/info/exclude", folder / ".gitignore")):
+        for line in file.read_text("utf-8-sig", "surrogateescape").split("\n"):
+            # git passes over a line that is no pattern.
+            with suppress(ValueError):
+                patterns += GitIgnoreSpec.from_lines([line]).patterns
     return GitIgnoreSpec(patterns)

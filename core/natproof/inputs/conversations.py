@@ -24,10 +24,19 @@ _FAILED = re.compile(
     r"|traceback|timeout|unable|could ?n|can ?not|invalid|forbidden|unauthori[sz]ed|[45]\d\d$)",
     re.I,
 )
+_UNFINISHED = re.compile(
+    r"(?i)\W*(?:pending|(?:en)?queued|a?waiting|processing|in.(?:progress|review)|under.review|202$)"
+    r"(?![ _](?:complete|done|finished|succe))"
+)
+# What is true of a call as soon as it is accepted.
+_BEGUN = re.compile(
+    r"(?i)\b(?:pending|queued|submitted|requested|started|initiated|scheduled|created|opened|placed|filed)\b"
+)
 _DOUBT = re.compile(
     r"(?i)\b(?:false|no\b|not\b|none|null|only|pending|queued|await|requir|need|already)|n't|\[\]"
 )
 _RECEIPT = re.compile(r"(?s)\{.{0,200}\}|.{0,30}")
+_STATUSES = ("status", "state", "status_code", "code")
 _WRAPPERS = ("body", "result", "response")
 
 
@@ -37,6 +46,11 @@ class Call(NamedTuple):
     name: str
     arguments: str = ""
     succeeded: bool = False
+    unfinished: bool = False
+
+    def bears_out(self, claim: str) -> bool:
+        """A refund that is pending has been requested, but nothing has been refunded."""
+        return self.succeeded or (self.unfinished and _BEGUN.search(claim) is not None)
 
 
 @dataclass(slots=True)
@@ -153,10 +167,11 @@ class _Reader:
         call = self.talk.calls[at]
         marked = part.get("is_error") is True or part.get("status") == "error"
         failed = marked or any(_tells_failure(text, call.name) for text in texts)
-        self.talk.calls[at] = call._replace(succeeded=not failed)
+        unfinished = not failed and any(map(_tells_unfinished, texts))
+        self.talk.calls[at] = call._replace(succeeded=not (failed or unfinished), unfinished=unfinished)
         # A bare `{"ok": true}` says what was done only with the call's name, and that it went through.
         clear = all(_RECEIPT.fullmatch(text.strip()) and not _DOUBT.search(text) for text in texts)
-        outcome = " failed" if failed else " succeeded" * clear
+        outcome = " failed" if failed else " succeeded" * (clear and not unfinished)
         title = " › ".join(filter(None, [call.name + outcome, call.arguments]))
         for text in texts:
             self.add(text, f"message {number}, the result of {call.name}", title)
@@ -170,8 +185,16 @@ def _tells_failure(result: object, tool: str, wrapped: bool = False) -> bool:
     return (
         any(fields.get(name) is False for name in outcomes)
         or any(fields.get(name) for name in ("error", "errors"))
-        or any(_FAILED.match(str(fields.get(name))) for name in ("status", "status_code", "code"))
+        or any(_FAILED.match(str(fields.get(name))) for name in _STATUSES)
         or (not wrapped and any(_tells_failure(fields.get(name), tool, True) for name in _WRAPPERS))
+    )
+
+
+def _tells_unfinished(result: object, wrapped: bool = False) -> bool:
+    if not (fields := _mapping(_decoded(result))):
+        return bool(_UNFINISHED.match(str(result)))
+    return any(_UNFINISHED.match(str(fields.get(name))) for name in _STATUSES) or (
+        not wrapped and any(_tells_unfinished(fields.get(name), True) for name in _WRAPPERS)
     )
 
 

@@ -29,7 +29,9 @@ class SecondOpinion:
     def _again(self, problem: Problem, first: Proof) -> Proof:
         """Its `usage` shows that a claim was sent on, even to a prover that reports none."""
         proof: Proof = self._prover.prove(problem)
+        usage = Usage.total([first.usage, proof.usage or Usage(calls=1)])
+        # A proof with no confidence at all is no opinion, as after a reply that was malformed or cut off.
+        if not proof.confidence:
+            return replace(first, usage=usage)
         steps = [replace(step, source=step.source or self._name) for step in proof.mutations]
-        return replace(
-            proof, mutations=steps, usage=Usage.total([first.usage, proof.usage or Usage(calls=1)])
-        )
+        return replace(proof, mutations=steps, usage=usage)
