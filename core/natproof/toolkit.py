@@ -12,6 +12,7 @@ from natproof.api.quantities import Interval, Measure, Written
 from natproof.engine.conjunction import end_state, support_of
 from natproof.engine.shared import engine_for
 from natproof.evidence.blocks import with_superscripts
+from natproof.evidence.citing import as_written
 from natproof.evidence.documents import documents_in, read_file, read_found
 from natproof.evidence.draft import ABOVE, LEFT, Draft, FilePlace, cell_text
 from natproof.evidence.units import TITLE_STEP, units_of
@@ -105,6 +106,7 @@ __all__ = [
     "Written",
     "accuracy",
     "anchor_at",
+    "as_written",
     "cell_text",
     "column_name",
     "consistent",

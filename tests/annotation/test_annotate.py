@@ -11,24 +11,18 @@ from natproof.formats.markup import write_markup
 from natproof.formats.results import read_results
 from natproof.inputs.rows import Row
 from natproof_plugins.commands.annotation.annotator import Annotator, SetAside
-from natproof_plugins.commands.annotation.command import EMBEDDINGS
 from natproof_plugins.commands.annotation.transformations import Transformations
-from natproof_plugins.commands.annotation.vectors import Embedder
+from natproof_plugins.models.encoder import DEFAULT_ENCODER, Encoder
 
 
 @pytest.fixture(scope="module")
-def embedder():
-    return Embedder(EMBEDDINGS)
-
-
-@pytest.fixture(scope="module")
-def annotate(embedder):
-    default = Recipe().build(prover=None)
+def annotate():
+    default, encoder = Recipe().build(prover=None), Encoder(DEFAULT_ENCODER)
 
     def run(claim, evidence, label, *, sources=(), negative=(), fill=None, **fields):
         row = Row.read({"claim": claim, "evidence": evidence, "label": label, **fields}, 1)
         engine = Engine(default.prover, sources) if sources else default
-        return Annotator(embedder, Transformations(), negative, fill).annotate(row, engine.pose(row))
+        return Annotator(encoder, Transformations(), negative, fill).annotate(row, engine.pose(row))
 
     return run
 
@@ -64,6 +58,11 @@ def test_proofs(annotate, claim, evidence, label, proof):
 def test_the_label_chooses_among_the_open_operators(annotate):
     texts = "Anna painted the mayor.", "Anna painted the bishop."
     assert [annotate(*texts, label).steps[-1].op for label in "RN"] == ["|", "#"]
+
+
+def test_a_subject_that_is_never_named_is_the_pronoun(annotate):
+    texts = "Annette Badland sang in a film.", "She has played Margaret Blaine in a film."
+    assert annotate(*texts, "R").steps[0].evidence.text == "She"
 
 
 def test_a_title_says_who_the_pronoun_is(annotate):
@@ -151,8 +150,13 @@ def test_every_sentence_of_a_claim_is_covered(annotate):
     assert result.steps[result.deciding_step].claim.text == "in 1851"
 
 
-@pytest.mark.parametrize("fill", ["rules", "lattice"])
-def test_the_command_writes_proofs_reasons_and_proofver_files(tmp_path, monkeypatch, fill):
+def test_a_span_is_cited_as_it_is_written(annotate):
+    steps = annotate("Rex is a dog.", "Rex is a **small** poodle.", "S").steps
+    assert steps[-1].evidence.text == "is a **small** poodle"
+
+
+@pytest.mark.parametrize("choice", ["--fill lattice", "--embeddings sentence-transformers/all-MiniLM-L6-v2"])
+def test_the_command_writes_proofs_reasons_and_proofver_files(tmp_path, monkeypatch, choice):
     monkeypatch.chdir(tmp_path)
     Path("in.csv").write_text(
         "claim,evidence,label\n"
@@ -160,7 +164,7 @@ def test_the_command_writes_proofs_reasons_and_proofver_files(tmp_path, monkeypa
         "Rex is a dog.,Rex is a dog.,refutes\nRex ran.,Rex ran.,\n"
     )
     Path("words.txt").write_bytes("; a comment\n\nfake\nnaïve\n".encode("latin-1"))
-    options = f"annotate in.csv -o out.jsonl --proofver train --negative-words words.txt --fill {fill}"
+    options = f"annotate in.csv -o out.jsonl --proofver train --negative-words words.txt {choice}"
     done = CliRunner().invoke(main, options.split())
     assert done.exit_code == 1, done.output
     assert "3 rows: 1 proved, 1 set aside, 1 failed" in done.stderr
@@ -184,9 +188,3 @@ def test_bad_usage_writes_nothing(tmp_path, monkeypatch, options, message):
     done = CliRunner().invoke(main, ["annotate", "in.jsonl", *options.split()])
     assert (done.exit_code, message in done.stderr) == (2, True), done.output
     assert sorted(path.name for path in tmp_path.iterdir()) == ["bad.csv", "in.jsonl"]
-
-
-def test_the_aligner_reads_text_as_typed(embedder):
-    tokenize = embedder._tokenizer.tokenize
-    assert tokenize("10⁶") != tokenize("106")
-    assert "[SEP]" not in tokenize("a [SEP] b")

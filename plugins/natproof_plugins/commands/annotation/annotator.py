@@ -1,9 +1,10 @@
-"""Stage 4: searches the aligned steps for the cheapest proof that reaches a row's label."""
+"""Searches the pairs that the lattice's aligner finds for the cheapest proof that reaches a row's label."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import reduce
 from itertools import groupby
 from typing import NamedTuple
@@ -21,24 +22,28 @@ from natproof import (
     best_routes,
     check,
 )
-from natproof.toolkit import Row
-from natproof_plugins.commands.annotation.alignment import Alignment
+from natproof.toolkit import Row, as_written
 from natproof_plugins.commands.annotation.bridges import bridge
-from natproof_plugins.commands.annotation.chunks import chunks_of
-from natproof_plugins.commands.annotation.operators import SAME_WORDS, Assigner, Assignment
+from natproof_plugins.commands.annotation.operators import SAME_WORDS, Assigner, Assignment, is_subject
 from natproof_plugins.commands.annotation.transformations import Edit, Transformations
-from natproof_plugins.commands.annotation.vectors import Embedder
+from natproof_plugins.models.encoder import Encoder
+from natproof_plugins.provers.lattice.alignment import Aligner, Pairing
+from natproof_plugins.provers.lattice.packing import pack
+from natproof_plugins.provers.lattice.phrases import Phrase, phrases_of
+from natproof_plugins.provers.lattice.reading import Reading, Request
 
 Pair = tuple[Span, Span | None]
 Filler = Callable[[Problem, Sequence[Pair]], Sequence[Mapping[NatOp, float]]]
 
 _MOST_MERGED = 3
 _MERGING = 3.0
-_THRESHOLD = 0.3
-"""A chunk whose best span has a lower cosine is deleted, unless the label needs that span."""
+_THRESHOLD = 0.05
+"""A chunk whose words are less surely linked to their span is deleted, unless the label needs that span."""
 _UNDER_THRESHOLD = 12.0
 # Once a claim is refuted, deleting the rest is always true. Elsewhere it would hide a span that matters.
 _DELETING = {Verdict.SUPPORTS: 4.5, Verdict.REFUTES: 0.8, Verdict.NOT_ENOUGH_INFO: 4.5}
+# The span that stands in a phrase's place is likelier to refute it than the span that is most like it.
+_RIVAL_GAIN = 0.3
 _TRANSFORMATION_GAIN = 4.0
 _DEAREST_STEP = 6.5
 """A step that costs more is no reading of the text, so a row that needs it is set aside."""
@@ -64,12 +69,12 @@ class Annotator:
 
     def __init__(
         self,
-        embedder: Embedder,
+        encoder: Encoder,
         transformations: Transformations,
         negative_words: Collection[str] = (),
         fill: Filler | None = None,
     ) -> None:
-        self._embedder = embedder
+        self._encoder = encoder
         self._transformations = transformations
         self._negative_words = negative_words
         self._fill = fill
@@ -98,7 +103,7 @@ class Annotator:
             steps += bridge(problems[number], [step for _, step in group], state)
         if row.label is not Verdict.NOT_ENOUGH_INFO and _is_forced(problems, steps):
             raise SetAside(f"no proof reaches {row.label}: only the label ties the claim to the evidence")
-        checked = check(row.claim, row.evidence, steps)
+        checked = check(row.claim, row.evidence, as_written(steps, problems))
         confidence = math.exp(routes[row.label].score - max(route.score for route in routes.values()))
         return Result(
             row.id, row.claim, row.evidence, checked.verdict, confidence, "annotate", checked.steps, row.label
@@ -110,27 +115,32 @@ class Annotator:
             raise InputError(
                 f"a sentence of the claim has {size:,} words and marks; the limit is {_LONGEST_CLAIM}"
             )
-        chunks = chunks_of(problem.claim)
-        if not chunks:
+        if not phrases_of(problem.claim):
             raise InputError("the claim has no words")
-        alignment = Alignment(problem, self._embedder.embed)
         assigner = Assigner(problem, self._negative_words)
-        options = []
-        for start in range(len(chunks)):
-            for end in range(start + 1, min(start + _MOST_MERGED, len(chunks)) + 1):
-                tokens = range(chunks[start].start, chunks[end - 1].stop)
-                claim, match = problem.claim.span(tokens.start, tokens.stop), alignment.match(tokens)
-                lack = _THRESHOLD - match.cosine if match else 1.0
-                exact_match = False
-                if match:
-                    assignment = assigner.substitution(claim, match)
-                    exact_match = assignment.source == SAME_WORDS
-                    cost = _MERGING * (end - start - 1) + (
-                        0 if exact_match else _UNDER_THRESHOLD * max(0, lack)
+        if not problem.evidence:
+            whole = problem.claim.span()
+            return [_Option(0, 1, (whole, None), assigner.deletion(whole), 0)]
+        request = Request.of(problem, pack(problem))
+        aligner = Reading.of(request, *self._encoder.encode([request.texts]), self._encoder).aligner
+        chunks, options = aligner.phrases, []
+        for start, first in enumerate(chunks):
+            for end, last in enumerate(chunks[start : start + _MOST_MERGED], start + 1):
+                nearest, rival, _ = aligner.counterparts(first.through(last))
+                nearest = _stand_in(aligner, nearest) or nearest
+                claim, assignment = nearest.claim.span, assigner.substitution(nearest)
+                exact_match = assignment.source == SAME_WORDS
+                lack = 0 if exact_match or nearest.by_pronoun else max(0, _THRESHOLD - nearest.closeness)
+                merging = _MERGING * (end - start - 1)
+                cost = merging + _UNDER_THRESHOLD * lack
+                options.append(_Option(start, end, (claim, nearest.evidence.span), assignment, cost))
+                if rival and label is Verdict.REFUTES and not (nearest.restated or nearest.by_pronoun):
+                    pair = claim, rival.evidence.span
+                    options.append(
+                        _Option(start, end, pair, assigner.substitution(rival), merging - _RIVAL_GAIN)
                     )
-                    options.append(_Option(start, end, (claim, match.span), assignment, cost))
-                if end == start + 1 and not exact_match:
-                    cost = 0 if lack > 0 else _DELETING[label]
+                if last is first and not exact_match:
+                    cost = 0 if lack else _DELETING[label]
                     options.append(_Option(start, end, (claim, None), assigner.deletion(claim), cost))
         return self._filled(problem, options)
 
@@ -162,6 +172,21 @@ class Annotator:
                 source, reason = "label", "the likeliest operator that reaches the label"
             gain = _TRANSFORMATION_GAIN if preferred and option.end == option.start + 1 else 0
             yield Mutation(*option.pair, op, source, reason), cost - gain
+
+
+def _stand_in(aligner: Aligner, nearest: Pairing) -> Pairing | None:
+    """For a subject that the evidence never names, the first pronoun of a sentence that has no title."""
+    if nearest.covered or not is_subject(nearest.claim.tokens):
+        return None
+    pronouns = (
+        Phrase(sentence, at, at + 1)
+        for sentence in aligner.links.evidence.sentences
+        for at, token in enumerate(sentence.tokens)
+        if token.tag in ("PRP", "PRP$") and not sentence.title
+    )
+    return next(
+        (replace(aligner.pair(nearest.claim, each), covered=1, closeness=1) for each in pronouns), None
+    )
 
 
 def _is_forced(problems: Sequence[Problem], steps: Sequence[Mutation]) -> bool:

@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from natproof.toolkit import Row
     from natproof_plugins.commands.annotation.annotator import Annotator
 
-EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -49,9 +48,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     show_default=True,
     help="What ranks the operators that no source settles.",
 )
-@click.option(
-    "--embeddings", metavar="MODEL", default=EMBEDDINGS, show_default=True, help="The aligner's encoder."
-)
+@click.option("--embeddings", metavar="MODEL", help="The aligner's encoder.  [default: the lattice's]")
 @click.option("--negative-words", type=_FILE, help="More negation words, one a line, such as Hu and Liu's.")
 @click.option("--transformations", type=_FILE, help="A table to use in place of the transformation filter's.")
 @click.option("--limit", type=click.IntRange(min=0), help="Read only the first N rows.")
@@ -62,7 +59,7 @@ def annotate(
     set_aside: Path | None,
     proofver: str | None,
     fill: str,
-    embeddings: str,
+    embeddings: str | None,
     negative_words: Path | None,
     transformations: Path | None,
     limit: int | None,
@@ -106,15 +103,15 @@ def annotate(
         raise click.exceptions.Exit(SOME_FAILED)
 
 
-def _annotator(embeddings: str, table: Transformations, negative: frozenset[str], fill: str) -> Annotator:
+def _annotator(
+    embeddings: str | None, table: Transformations, negative: frozenset[str], fill: str
+) -> Annotator:
     from natproof_plugins.commands.annotation.annotator import Annotator
-    from natproof_plugins.commands.annotation.vectors import Embedder
-
-    if fill == "rules":
-        return Annotator(Embedder(embeddings), table, negative)
+    from natproof_plugins.models.encoder import DEFAULT_ENCODER, Encoder
     from natproof_plugins.provers.lattice import Lattice
 
-    return Annotator(Embedder(embeddings), table, negative, Lattice().score_pairs)
+    filler = Lattice().score_pairs if fill == "lattice" else None
+    return Annotator(Encoder(embeddings or DEFAULT_ENCODER), table, negative, filler)
 
 
 def _annotate(row: Row | Failure, engine: Engine, annotator: Annotator) -> Result | dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Stage 3: the operators that are clear in isolation, and a cost for each way to fill the others."""
+"""The operators that are clear in isolation, and a cost for each way to fill the others."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 from natproof import NatOp, Polarity, Problem, Sentence, Span, Token
 from natproof.toolkit import words
-from natproof_plugins.commands.annotation.alignment import Match
-from natproof_plugins.commands.annotation.chunks import is_content, is_subject, lemma_of
 from natproof_plugins.differences import consult, words_in
+from natproof_plugins.lexicon import forms, same_word
+from natproof_plugins.provers.lattice.alignment import Pairing
+from natproof_plugins.provers.lattice.phrases import is_content
 
 Costs = Mapping[NatOp, float]
 
@@ -57,7 +58,9 @@ class Assigner:
         self._problem = problem
         self._negative_words = negative_words
         citable = [*problem.evidence, *(sentence.title for sentence in problem.evidence if sentence.title)]
-        self._stated = {lemma_of(token) for sentence in citable for token in sentence.tokens}
+        self._stated = {
+            form for sentence in citable for token in sentence.tokens for form in forms(token.norm)
+        }
 
     def deletion(self, claim: Span) -> Assignment:
         mine = words_in(self._problem.claim, claim)
@@ -66,15 +69,15 @@ class Assigner:
             return Assignment(costs, NatOp.NEGATION, "deletion", "the evidence lacks this negation")
         return Assignment({NatOp.GENERAL: 0.0}, NatOp.GENERAL, "deletion", "the evidence does not say this")
 
-    def substitution(self, claim: Span, match: Match) -> Assignment:
-        cited = match.span
+    def substitution(self, pairing: Pairing) -> Assignment:
+        claim, cited, sentence = pairing.claim.span, pairing.evidence.span, pairing.evidence.sentence
         if words(claim.text) == words(cited.text):
             return Assignment({NatOp.EQUIVALENT: 0.0}, NatOp.EQUIVALENT, SAME_WORDS, "same words")
-        mine, theirs = words_in(self._problem.claim, claim), words_in(match.sentence, cited)
+        mine, theirs = words_in(self._problem.claim, claim), words_in(sentence, cited)
         finding = consult(self._problem, claim, cited)
         if finding and finding.whole and finding.answer.binding:
             return Assignment({finding.op: 0.0}, finding.op, finding.answer.source, finding.answer.reason)
-        negations = self._negations(self._problem.claim, mine), self._negations(match.sentence, theirs)
+        negations = self._negations(self._problem.claim, mine), self._negations(sentence, theirs)
         mine = [token for token in mine if token not in negations[0]]
         theirs = [token for token in theirs if token not in negations[1]]
         added, dropped = _unshared(mine, theirs), _unshared(theirs, mine)
@@ -83,7 +86,7 @@ class Assigner:
                 return Assignment(_ONE_SIDE_NEGATES)
             costs = _favouring(NatOp.NEGATION, _ONE_SIDE_NEGATES, _OVERRULING)
             return Assignment(costs, NatOp.NEGATION, "negation", "the same but for a negation word")
-        costs = _SAME_THING if _corefer(mine, theirs) else self._guess(added, dropped, match.cosine)
+        costs = _SAME_THING if _corefer(mine, theirs) else self._guess(added, dropped, pairing.closeness)
         if mine and mine[-1].polarity is Polarity.DOWN:
             costs = {op.converse: cost for op, cost in costs.items()}
         if is_subject(mine):
@@ -101,23 +104,30 @@ class Assigner:
         cues = [sentence.tokens[cue.token] for cue in sentence.cues if cue.kind != "affixal"]
         return [token for token in tokens if token in cues or token.norm in self._negative_words]
 
-    def _guess(self, added: list[Token], dropped: list[Token], cosine: float) -> Costs:
+    def _guess(self, added: list[Token], dropped: list[Token], closeness: float) -> Costs:
         """`added` are the content words that only the claim's span has, and `dropped` only the evidence's."""
         if not added:
             return _EVIDENCE_ADDS if dropped else _FUNCTION_WORDS_DIFFER
-        new = [token for token in added if lemma_of(token) not in self._stated]
+        new = [token for token in added if self._stated.isdisjoint(forms(token.norm))]
         # Words that stand elsewhere in the evidence are more often badly aligned than unsupported.
         doubt = _RIGID_COST * any(token.pos in _RIGID for token in new) if new else -1.5
-        doubt += (_CLOSE - max(_FAR, min(cosine, _CLOSE))) / (_CLOSE - _FAR) * 1.5 - 0.4
+        doubt += (_CLOSE - max(_FAR, min(closeness, _CLOSE))) / (_CLOSE - _FAR) * 1.5 - 0.4
         costs = dict(_BOTH_ADD if dropped else _CLAIM_ADDS)
         for op in costs.keys() & {NatOp.EQUIVALENT, NatOp.SPECIFIC}:
             costs[op] += doubt
-        if len(added) == len(dropped) and cosine >= _NEAR:
+        if len(added) == len(dropped) and closeness >= _NEAR:
             costs[NatOp.EQUIVALENT] -= 0.5
         rivals = {token.pos for token in new} & {token.pos for token in dropped}
         costs[NatOp.ALTERNATION] -= max((_RIVAL_GAIN.get(pos, 0) for pos in rivals), default=0)
         least = min(costs.values())
         return {op: cost - least for op, cost in costs.items()}
+
+
+def is_subject(tokens: list[Token]) -> bool:
+    """Whether the tokens are a name that the sentence is about."""
+    content = [token for token in tokens if is_content(token)]
+    named = not any(token.text.islower() for token in content) and all(t.pos != "AUX" for t in tokens)
+    return named and any(token.role.startswith(("nsubj", "nmod:poss")) for token in content)
 
 
 def _corefer(mine: list[Token], theirs: list[Token]) -> bool:
@@ -132,8 +142,7 @@ def _corefer(mine: list[Token], theirs: list[Token]) -> bool:
 
 
 def _unshared(these: list[Token], those: list[Token]) -> list[Token]:
-    known = {form for token in those for form in (lemma_of(token), token.norm)}
-    return [token for token in these if is_content(token) and not {lemma_of(token), token.norm} & known]
+    return [t for t in these if is_content(t) and not any(same_word(t.norm, other.norm) for other in those)]
 
 
 def _favouring(op: NatOp, costs: Costs, margin: float) -> Costs:
