@@ -44,6 +44,7 @@ def same_word(one: str, other: str) -> bool:
     return not forms(one).isdisjoint(forms(other))
 
 
+@lru_cache(maxsize=1 << 12)
 def text_key(text: str) -> tuple[str, ...]:
     """Equal for two texts only if `same_text` holds."""
     return symbols(text.replace("&", " and "))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from natproof import Candidate, Fact, Mutation, NatOp, Problem, State, Verdict, best_routes
+from natproof import Candidate, Fact, Mutation, NatOp, Sentence, Span, State, Verdict, best_routes
 
-_NET_EFFECT = {State.S: NatOp.SPECIFIC, State.R: NatOp.ALTERNATION, State.N: NatOp.INDEPENDENT}
+NET_EFFECT = {State.S: NatOp.SPECIFIC, State.R: NatOp.ALTERNATION, State.N: NatOp.INDEPENDENT}
 
 
 class Derivation(NamedTuple):
@@ -26,8 +26,13 @@ class Derivation(NamedTuple):
     def state(self) -> State:
         return reduce(State.after, (mutation.op for mutation in self.mutations), State.S)
 
+    def cited(self, units: Iterable[Sentence]) -> list[Sentence]:
+        spans = [mutation.evidence for mutation in self.mutations if mutation.evidence]
+        return [unit for unit in units if any(map(unit.holds, spans))]
 
-Reasoner = Callable[[Problem], Iterable[Derivation]]
+
+def left_open(claim: Sentence, reason: str, cite: Span | None = None) -> Derivation:
+    return Derivation([Mutation(claim.span(), cite, NatOp.INDEPENDENT, reason=reason)], sound=False)
 
 
 def choose(derivations: Iterable[Derivation]) -> Derivation | None:
@@ -47,4 +52,4 @@ def choose(derivations: Iterable[Derivation]) -> Derivation | None:
 def _candidate(derivation: Derivation) -> Candidate[Derivation]:
     state, cites = derivation.state, any(mutation.evidence for mutation in derivation.mutations)
     score = 2.0 * derivation.sound + (state is not State.N)
-    return Candidate(0, 1, _NET_EFFECT[state], score, derivation, cites)
+    return Candidate(0, 1, NET_EFFECT[state], score, derivation, cites)

@@ -94,8 +94,9 @@ def related_terms(claim: Sentence, evidence: Sentence, sources: Sources) -> list
         if (answer := _ask(mine, other, sources))
     ]
     # A source that matches loosely also relates "took a painkiller" to the "zorbafen" of "took zorbafen".
-    exact = {pair.evidence for pair in pairs if not _borrows(pair)}
-    pairs = [pair for pair in pairs if pair.evidence not in exact or not _borrows(pair)]
+    borrowing = set(filter(_borrows, pairs))
+    exact = {pair.evidence for pair in pairs if pair not in borrowing}
+    pairs = [pair for pair in pairs if pair.evidence not in exact or pair not in borrowing]
     whole_ours = _longest_first(pair.claim for pair in pairs)
     whole_theirs = _longest_first(pair.evidence for pair in pairs)
     kept = [pair for pair in pairs if pair.claim in whole_ours and pair.evidence in whole_theirs]

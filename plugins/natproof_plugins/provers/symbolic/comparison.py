@@ -8,14 +8,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
-from math import inf
 
 from natproof import NatOp, Sources
 from natproof_plugins.lexicon import word_list
 from natproof_plugins.provers.symbolic.background import Background, under_heading
 from natproof_plugins.provers.symbolic.edit import Edit, Fit, Ground
 from natproof_plugins.provers.symbolic.omissions import added, dropped
-from natproof_plugins.provers.symbolic.quantifiers import MEANINGS, Bound, between, quantified
+from natproof_plugins.provers.symbolic.quantifiers import MEANINGS, bounds, quantified
 from natproof_plugins.provers.symbolic.relations import (
     APART,
     AROUND,
@@ -32,6 +31,7 @@ from natproof_plugins.provers.symbolic.scoping import Layer, scoped
 from natproof_plugins.provers.symbolic.tree import (
     NEGATION,
     OUTERMOST,
+    THE,
     THINGS,
     Node,
     Operator,
@@ -384,7 +384,7 @@ class Comparison:
         exist = Holds(
             sum(side for side, node in ((WITHIN, evidence), (AROUND, claim)) if self._has_instances(node))
         )
-        holds = quantified(_bounds(theirs), _bounds(ours), fit.holds, body, exist)
+        holds = quantified(bounds(theirs), bounds(ours), fit.holds, body, exist)
         if theirs.plain and ours.plain and theirs.low != ours.low:
             holds &= ~SAME  # Whoever sold 900 copies did not sell "300 copies".
         same = theirs._replace(phrase=None, presupposes=False) == ours._replace(
@@ -392,12 +392,12 @@ class Comparison:
         )
         if same and fit.holds == body == SAME:
             holds = SAME
-        op = SAME if same else quantified(_bounds(theirs), _bounds(ours), SAME, SAME, SAME)
+        op = SAME if same else quantified(bounds(theirs), bounds(ours), SAME, SAME, SAME)
         ground = Ground.SOUND if same or op or {theirs.word, ours.word} <= MEANINGS.keys() else Ground.UNKNOWN
         if op != SAME and any(map(_may_escape_negation, (evidence, claim))):
             ground = Ground.UNKNOWN
         if fit.holds & WITHIN and _point_at_one_thing(evidence, claim, fit.holds, same):
-            pointed = quantified([MEANINGS["the"]], [MEANINGS["the"]], fit.holds, body, SAME) & ~COVERING
+            pointed = quantified(bounds(THE), bounds(THE), fit.holds, body, SAME) & ~COVERING
             if evidence.in_scene and _are_other_groups(evidence, claim):
                 pointed &= ~APART
             if pointed & ~holds and (evidence.token.governors or claim.token.governors or not holds & WITHIN):
@@ -478,13 +478,6 @@ def _requantified(evidence: Quantifier, claim: Quantifier) -> str:
     return (
         f"the evidence does not say “{claim.phrase.text}”" if claim.phrase else "the two differ in how many"
     )
-
-
-def _bounds(quantifier: Quantifier) -> list[Bound]:
-    """Unless the claim changes the number, "three dogs" may be three of more."""
-    if quantifier.word == "count":
-        return between(quantifier.low, inf if quantifier.plain and quantifier.low else quantifier.high)
-    return [MEANINGS[quantifier.word]] if quantifier.word in MEANINGS else []
 
 
 def _point_at_one_thing(evidence: Node, claim: Node, restrictor: Holds, same: bool) -> bool:

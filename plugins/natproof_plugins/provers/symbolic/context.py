@@ -10,7 +10,7 @@ from natproof_plugins.provers.restated import Piece, Restated
 
 _SCOPING = ("heading", "row", "column", "key")
 _FINITE = frozenset({"VBZ", "VBP", "VBD", "MD"})
-_LONGEST_LABEL = 4
+LONGEST_LABEL = 4
 
 
 def terms_in_context(unit: Sentence) -> frozenset[str]:
@@ -29,9 +29,10 @@ def in_context(unit: Sentence) -> list[Sentence]:
     return [answer, stated] if answer else [stated]
 
 
-def withholding_label(unit: Sentence) -> Sentence | None:
-    for kind, label in unit.context:
-        if kind == "lead-in" or (kind in _SCOPING and len(label.terms) <= _LONGEST_LABEL):
+def withholding_label(unit: Sentence, claim: Sentence) -> Sentence | None:
+    """A label over the unit such as "Myths" or "We do not know if:", which the claim leaves out."""
+    for kind, label in (each for each in unit.context if not each.sentence.terms <= claim.terms):
+        if kind == "lead-in" or (kind in _SCOPING and len(label.terms) <= LONGEST_LABEL):
             tokens = label.tokens
             # A heading is named by its last word: "Common myths", but not "Claim forms".
             words = tokens if kind == "lead-in" else tokens[_end(label) - 1 : _end(label)]

@@ -2,42 +2,34 @@
 
 from __future__ import annotations
 
-from natproof import Problem, Sentence, State
+from natproof import Context, Problem, Sentence, State
 from natproof.toolkit import extras_of, words
 from natproof_plugins.lexicon import forms, word_list
-from natproof_plugins.provers.derivations import Derivation
+from natproof_plugins.provers.symbolic.context import terms_in_context
 
 _FIELDS = ("cell", "value", "key")
 # In characters: how far a correction may stand from what it corrects, and a plain denial.
 _FAR, _NEAR = 1500, 200
 
 
-def cited_units(problem: Problem, derivation: Derivation) -> list[Sentence]:
-    spans = [step.evidence for step in derivation.mutations if step.evidence]
-    return [unit for unit in problem.evidence if any(unit.holds(span) for span in spans)]
+def unmet_scopes(claim: Sentence, cited: list[Sentence]) -> list[Context]:
+    """The headings, labels and questions over the claim that say more than the proof has read."""
+    read = claim.terms.union(*map(terms_in_context, cited))
+    return [each for each in claim.context if not _is_accounted_for(each.sentence, read)]
 
 
-def stands_alone(problem: Problem, derivation: Derivation) -> bool:
-    cited = cited_units(problem, derivation)
-    read = problem.claim.terms.union(*(each.terms for unit in cited for each in _with_context(unit)))
-    if not all(_is_accounted_for(each.sentence, read) for each in problem.claim.context):
-        return False
+def stands_alone(problem: Problem, state: State, cited: list[Sentence]) -> bool:
     prose = [unit for unit in cited if unit.kind not in _FIELDS]
-    if derivation.state is State.N and (prose or not cited):
+    if state is State.N and (prose or not cited):
         # Any other sentence might say it in other words.
-        return len(problem.evidence) <= max(1, len(cited)) and problem.vocabulary <= read.union(
-            problem.evidence[0].terms
-        )
+        read = problem.claim.terms.union(problem.evidence[0].terms, *map(terms_in_context, cited))
+        return len(problem.evidence) <= max(1, len(cited)) and problem.vocabulary <= read
     if any(_may_be_cancelled(unit, cited) for unit in cited):
         return False
     others = (unit for unit in problem.evidence if unit not in cited and unit.kind not in _FIELDS)
     wanted = problem.claim.terms
     rivalled = prose and any(len(unit.terms & wanted) > len(wanted) / 2 for unit in others)
     return not rivalled and all(_is_plainly_stated(unit, wanted) for unit in prose)
-
-
-def _with_context(unit: Sentence) -> list[Sentence]:
-    return [unit, *(each.sentence for each in unit.context), *filter(None, [unit.title])]
 
 
 def _is_accounted_for(scope: Sentence, read: frozenset[str]) -> bool:

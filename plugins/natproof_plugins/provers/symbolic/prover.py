@@ -4,29 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from natproof import Context, Mutation, NatOp, Problem, Proof, Sentence, State
-from natproof_plugins.provers.derivations import Derivation, choose
+from natproof import Context, Problem, Proof, Sentence, State
+from natproof_plugins.provers.derivations import Derivation, choose, left_open
 from natproof_plugins.provers.reasoning import reasoned
 from natproof_plugins.provers.reasoning.arithmetic import misreads
-from natproof_plugins.provers.symbolic.context import terms_in_context, withholding_label
+from natproof_plugins.provers.symbolic.context import LONGEST_LABEL, withholding_label
 from natproof_plugins.provers.symbolic.edit import SUPPORTING
-from natproof_plugins.provers.symbolic.finality import cited_units, stands_alone
+from natproof_plugins.provers.symbolic.finality import stands_alone, unmet_scopes
 from natproof_plugins.provers.symbolic.quotation import quoted
 from natproof_plugins.provers.symbolic.rewriting import rewritten
 
 # How often each kind of proof is right, roughly. These are reported, and decide nothing.
 _SOUND, _LIKELY, _OPEN = 0.98, 0.87, 0.55
-_LONGEST_LABEL = 4
 
 
 class Symbolic:
     """Rules of natural logic over a parse, with facts from the sources. Fast, and needs no download."""
 
     def prove(self, problem: Problem) -> Proof:
-        derivation = _derived(problem)
-        if derivation.state is not State.N and (scope := _unmet_scope(problem, derivation)):
-            derivation = _left_open(problem, f"the evidence does not say it of “{scope.wording.rstrip(':')}”")
-        return _proof(derivation)
+        return _proof(_derived(problem))
 
     def final(self, problem: Problem) -> Proof | None:
         """A proof that holds by construction, and that nothing round the claim or its evidence may undo."""
@@ -43,46 +39,42 @@ def _proof(derivation: Derivation) -> Proof:
 
 
 def _derived(problem: Problem) -> Derivation:
-    best = choose(_derivations(problem)) or _left_open(problem, "could not relate it to the evidence")
-    return best._replace(sound=best.sound and stands_alone(problem, best))
-
-
-def _left_open(problem: Problem, reason: str) -> Derivation:
-    return Derivation([Mutation(problem.claim.span(), None, NatOp.INDEPENDENT, reason=reason)], sound=False)
-
-
-def _unmet_scope(problem: Problem, derivation: Derivation) -> Sentence | None:
-    """A heading or label over the claim with a word that the cited evidence lacks, as does its context."""
-    read = problem.claim.terms.union(*map(terms_in_context, cited_units(problem, derivation)))
-    scopes = (each.sentence for each in problem.claim.context if _is_label(each))
-    return next((scope for scope in scopes if not scope.terms <= read), None)
+    best = choose(_derivations(problem)) or left_open(problem.claim, "could not relate it to the evidence")
+    if best.state is State.N and not best.sound:
+        return best
+    cited = best.cited(problem.evidence)
+    unmet = unmet_scopes(problem.claim, cited)
+    if best.state is not State.N and (label := next(filter(_is_label, unmet), None)):
+        reason = f"the evidence does not say it of “{label.sentence.wording.rstrip(':')}”"
+        return left_open(problem.claim, reason)
+    return best._replace(sound=best.sound and not unmet and stands_alone(problem, best.state, cited))
 
 
 def _is_label(scope: Context) -> bool:
     """On a line of its own, "Children:" is a lead-in."""
-    is_short = len(scope.sentence.text.split()) <= _LONGEST_LABEL
+    is_short = len(scope.sentence.text.split()) <= LONGEST_LABEL
     return scope.kind in ("heading", "key") or (scope.kind == "lead-in" and is_short)
 
 
 def _derivations(problem: Problem) -> Iterator[Derivation]:
-    if same := list(quoted(problem)):
-        yield from same
+    governed = [unit for unit in problem.evidence if unit.context]
+
+    def is_stated(derivation: Derivation) -> bool:
+        """For the reasoners that read a unit without its context."""
+        return not any(withholding_label(unit, problem.claim) for unit in derivation.cited(governed))
+
+    if same := next(filter(is_stated, quoted(problem)), None):
+        yield same
         return
-    yield from (each for each in reasoned(problem, _link, _is_stated) if not _is_withheld(problem, each))
+    yield from filter(is_stated, reasoned(problem, _link, _is_complete))
     yield from (each for each in rewritten(problem) if not misreads(problem, each))
-
-
-def _is_withheld(problem: Problem, derivation: Derivation) -> bool:
-    """Whether it rests on what stands under a label such as "predictions", which the claim leaves out."""
-    labels = map(withholding_label, cited_units(problem, derivation))
-    return any(label and not label.terms <= problem.claim.terms for label in labels)
 
 
 def _link(problem: Problem) -> Derivation | None:
     return choose(rewritten(problem))
 
 
-def _is_stated(unit: Sentence) -> bool:
-    """Whether it can be read alone: no lead-in or question completes it, and no heading calls it a myth."""
+def _is_complete(unit: Sentence) -> bool:
+    """Whether it can be read alone: no lead-in or question completes it."""
     completed = any(each.kind in ("lead-in", "question") for each in unit.context)
-    return not completed and unit.kind not in ("heading", "code") and not withholding_label(unit)
+    return not completed and unit.kind not in ("heading", "code")

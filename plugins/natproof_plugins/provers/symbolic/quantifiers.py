@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from enum import Enum, auto
+from enum import IntEnum, auto
+from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
 from natproof_plugins.provers.symbolic.relations import APART, AROUND, COVERING, NOTHING, SAME, WITHIN, Holds
+from natproof_plugins.provers.symbolic.tree import Quantifier
 
 
-class Force(Enum):
+class Force(IntEnum):
     SOME = auto()
     ALL = auto()
     MOST = auto()
@@ -41,6 +43,7 @@ class Bound(NamedTuple):
         return self.size >= other.size and (self.vague or not other.vague or other.size < min(self.size, 3))
 
 
+Bounds = tuple[Bound, ...]
 _SOME, _MANY = Bound(Force.SOME), Bound(Force.SOME, 3, vague=True)
 MEANINGS = {
     **dict.fromkeys(("a", "some", "bare"), _SOME),
@@ -55,15 +58,17 @@ MEANINGS = {
 }
 
 
-def between(low: float, high: float) -> list[Bound]:
-    """The meaning of a count."""
-    floor = [Bound(Force.SOME, low)] if low >= 1 else []
-    return floor + ([Bound(Force.SOME, high + 1).negation] if high < inf else [])
+def bounds(quantifier: Quantifier) -> Bounds:
+    """Unless the claim changes the number, "three dogs" may be three of more."""
+    if quantifier.word != "count":
+        return (MEANINGS[quantifier.word],) if quantifier.word in MEANINGS else ()
+    low, high = quantifier.low, inf if quantifier.plain and quantifier.low else quantifier.high
+    floor = (Bound(Force.SOME, low),) if low >= 1 else ()
+    return (*floor, Bound(Force.SOME, high + 1).negation) if high < inf else floor
 
 
-def quantified(
-    evidence: list[Bound], claim: list[Bound], restrictor: Holds, body: Holds, exist: Holds
-) -> Holds:
+@lru_cache(maxsize=1 << 14)
+def quantified(evidence: Bounds, claim: Bounds, restrictor: Holds, body: Holds, exist: Holds) -> Holds:
     """Each side asserts all its bounds. `exist` has WITHIN if the evidence's restrictor is surely not empty,
     and AROUND if the claim's is not.
     """

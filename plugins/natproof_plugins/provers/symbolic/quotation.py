@@ -9,7 +9,7 @@ from natproof.toolkit import words
 from natproof_plugins.lexicon import same_text, text_key
 from natproof_plugins.provers.derivations import Derivation
 from natproof_plugins.provers.reasoning.notation import unit_above
-from natproof_plugins.provers.symbolic.context import in_context, withholding_label
+from natproof_plugins.provers.symbolic.context import in_context
 from natproof_plugins.provers.symbolic.steps import RULES
 from natproof_plugins.provers.symbolic.words import LEXICAL
 
@@ -25,13 +25,12 @@ def quoted(problem: Problem) -> Iterator[Derivation]:
                 pairs = [(claim.span(), unit.span())]
             steps = [Mutation(ours, theirs, NatOp.EQUIVALENT, source, "same words") for ours, theirs in pairs]
             yield Derivation(steps, sound=True)
-            return
 
 
 def _is_stated(unit: Sentence) -> bool:
-    """Whether no heading or lead-in reports, supposes or denies it, and no note scales its figures."""
+    """Whether no lead-in reports, supposes or denies it, and no note scales its figures."""
     stated = in_context(unit)[-1]
-    if withholding_label(stated) or (unit.quantities and unit_above(unit)):
+    if unit.quantities and unit_above(unit):
         return False
     return stated is unit or all(
         governor.asserts and governor.projection.polarity is not Polarity.DOWN

@@ -49,7 +49,7 @@ def parsed_like(model: Parse, tokens: Parse) -> list[Token] | None:
                 token, lemma=lemma, pos=like.pos, tag=like.tag, role=like.role, head=head, governors=governors
             )
         )
-    return found
+    return found if found != list(tokens) else None
 
 
 def attached_like(model: Parse, tokens: Parse) -> list[Token] | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import IntFlag
+from functools import cache
 
 from natproof import NatOp, Projection
 
@@ -29,6 +30,7 @@ class Holds(IntFlag):
     def under(self, projection: Projection) -> Holds:
         return Holds.of(projection(self.op))
 
+    @cache
     def negated(self, evidence: bool, claim: bool) -> Holds:
         """What holds once the evidence's set, the claim's or both are replaced by their complements."""
         images = _COMPLEMENTS[evidence, claim]
@@ -47,6 +49,7 @@ _COMPLEMENTS = {
 }
 
 
+@cache
 def intersected(one: Holds, other: Holds) -> Holds:
     """For "A and B" on each side. One pair that is apart keeps the wholes apart."""
     return (one & other & SAME) | ((one | other) & APART)

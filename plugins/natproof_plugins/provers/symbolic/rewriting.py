@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from natproof import NatOp, Problem, Sentence, State
 from natproof_plugins.lexicon import word_list
-from natproof_plugins.provers.derivations import Derivation
+from natproof_plugins.provers.derivations import Derivation, left_open
 from natproof_plugins.provers.symbolic.background import Background
 from natproof_plugins.provers.symbolic.building import build
 from natproof_plugins.provers.symbolic.casing import recased
@@ -34,7 +34,11 @@ _UNSURE = Edit(None, None, NatOp.EQUIVALENT, "", Ground.UNKNOWN)
 
 def rewritten(problem: Problem) -> Iterator[Derivation]:
     for sentences in choices(problem):
-        evidence = [recased(sentence) for sentence in sentences]
+        if label := withholding_label(sentences[0], problem.claim):
+            reason = f"the evidence has this under “{label.text.rstrip(':')}”, and does not state it"
+            yield left_open(problem.claim, reason, label.span())
+            continue
+        evidence = [recased(each) for each in sentences if not withholding_label(each, problem.claim)]
         claim = recased(problem.claim, [*(each.title for each in evidence if each.title), *evidence])
         if not (_is_readable(claim) and _is_readable(evidence[0])):
             continue
@@ -85,9 +89,7 @@ def _against(problem: Problem, trees: Sequence[Node], claim: Node) -> Fit:
     for tree in trees:
         add_aliases(tree)
         stated += list(statements(tree))[: 1 if is_misjoined(tree) else _MOST_STATEMENTS]
-    asserted = [
-        each.clause for each in stated if not each.under and not withholding_label(each.clause.sentence)
-    ]
+    asserted = [each.clause for each in stated if not each.under]
     comparison = Comparison(problem.sources, Background(asserted, problem.evidence))
 
     def best(wanted: Node) -> Fit:
@@ -137,14 +139,12 @@ def _checked(fit: Fit, statement: Statement, claim: Node) -> Fit:
         or any(edit.ground is Ground.UNKNOWN for edit in changed)
     ):
         fit = Fit(NOTHING, edits)
-    if (label := withholding_label(clause.sentence)) and not label.terms <= claim.sentence.terms:
-        reason = f"the evidence has this under “{label.text.rstrip(':')}”, and does not state it"
-        withheld = Edit(None, None, NatOp.INDEPENDENT, reason, Ground.USUAL, host=claim, cite=label.span())
-        return Fit(NOTHING, (withheld, *edits))
     if statement.under:
         reason = f"the evidence says this only under “{statement.under.text}”"
         withheld = Edit(None, statement.under, NatOp.INDEPENDENT, reason, Ground.UNKNOWN, host=claim)
         return Fit(NOTHING, (withheld, *edits))
+    if state_of(fit) is State.N and any(edit.ground is Ground.UNKNOWN for edit in changed):
+        return fit
     misread = (is_misread(clause) or is_misread(claim)) and (
         fit.holds != SAME
         or changed

@@ -24,6 +24,8 @@ def scoped(
     core: Holds, layers: Sequence[Layer], theirs: Sequence[Operator], ours: Sequence[Operator], host: Node
 ) -> Fit:
     """`theirs` are the evidence's operators, and `ours` the claim's."""
+    if not (layers or theirs or ours):
+        return Fit(core)
     negations = [[each for each in side if each.kind == NEGATION] for side in (theirs, ours)]
     edits = list(_negation_edits(negations[0], negations[1], host))
     others = [[each for each in side if each.kind != NEGATION] for side in (theirs, ours)]

@@ -10,6 +10,7 @@ from itertools import combinations_with_replacement
 from natproof import Candidate, Mutation, NatOp, Sentence, Span, State, best_routes
 from natproof.toolkit import words
 from natproof_plugins.lexicon import same_text
+from natproof_plugins.provers.derivations import NET_EFFECT
 from natproof_plugins.provers.restated import Restated
 from natproof_plugins.provers.symbolic.edit import REFUTING, SUPPORTING, Edit, Ground
 from natproof_plugins.provers.symbolic.tree import Node
@@ -20,7 +21,6 @@ RULES = "symbolic"
 _WIDEST_GAP = 2
 _MOST_MERGED = 12
 _LISTING = ("the evidence adds ", "the evidence does not say ")
-_NET_EFFECT = {State.S: NatOp.SPECIFIC, State.R: NatOp.ALTERNATION, State.N: NatOp.INDEPENDENT}
 _PROJECTED = {
     NatOp.SPECIFIC: "the evidence says more than the claim",
     NatOp.GENERAL: "the claim says more than the evidence",
@@ -42,7 +42,7 @@ def steps_of(claim: Sentence, edits: Sequence[Edit], state: State) -> list[Mutat
         if any(a <= at <= b for at in deciding)
     ]
     for start, end in (*ranges, (0, len(steps))):
-        merged = _merged(claim, steps[start:end], _NET_EFFECT[state], edits)
+        merged = _merged(claim, steps[start:end], NET_EFFECT[state], edits)
         candidates.append(Candidate(start, end, merged.op, float(start - end), merged, bool(merged.evidence)))
     return [each.item for each in best_routes(len(steps), candidates)[state.verdict].steps]
 
