@@ -50,9 +50,9 @@ def reworded(text, vocabulary):
 def quantified(seed, wanted):
     """Pairs of quantified sentences, labelled by their truth in finite worlds."""
     chance = Random(seed)
-    sample = [worlds.world(chance) for _ in range(1500)]
+    sample = worlds.Worlds(chance)
     for evidence, claim in worlds.pairs(10**6, seed):
-        truths = [worlds.is_true(claim, world) for world in sample if worlds.is_true(evidence, world)]
+        truths = sample.truth(claim)[sample.truth(evidence)].tolist()
         label = "SUPPORTS" if all(truths) else "NOT ENOUGH INFO" if any(truths) else "REFUTES"
         if len(truths) >= FEWEST_WORLDS and wanted.get(label):
             wanted[label] -= 1

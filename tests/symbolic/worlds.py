@@ -4,6 +4,9 @@ A sentence is a tree of tuples. Its pair is a copy with one or two parts drawn a
 """
 
 import random
+from functools import cache
+
+import numpy as np
 
 # Each noun is a kind of the one that it maps to, and the leaves exclude each other.
 KINDS = {
@@ -60,6 +63,8 @@ WORDS = {
     "sign": [True, True, False],
     "joiner": ["and", "or"],
 }
+MOST_THINGS = 16
+SIZES = np.array([mask.bit_count() for mask in range(1 << MOST_THINGS)], np.uint8)
 
 
 def draw(kind, chance):
@@ -143,51 +148,63 @@ def world(chance):
             kind = KINDS[kind]
     for word in RELATIONS:
         share = chance.choice(shares)
-        found[word] = [subset(share) for _ in leaves]
+        found[word] = [subset(share) for _ in leaves] + [0] * (MOST_THINGS - len(leaves))
     return found
 
 
-def is_true(sentence, world):
-    parts = sentence[1]
-    if len(parts) == 1:
-        return _holds(parts[0], world)
-    main, other = _holds(parts[1], world), _holds(parts[2], world)
-    links = {"and": main and other, "if": main or not other, "only if": other or not main}
-    return links.get(parts[0][1], main or other)
+class Worlds:
+    """Random worlds, in all of which a sentence is evaluated at once."""
 
+    def __init__(self, chance, count=1500):
+        drawn = [world(chance) for _ in range(count)]
+        self._sets = {word: np.array([each[word] for each in drawn]) for word in drawn[0]}
+        self._related = cache(self._relate)
 
-def _holds(clause, world):
-    (_, quantifier), (_, phrase), (_, predicates) = clause[1]
-    things = world[phrase[0][1]]
-    for part in phrase[1:]:
-        things &= world[part[1]] if part[0] == "adjective" else _extension(part, world)
-    body = _extension(predicates[0], world)
-    if len(predicates) > 1:
-        other = _extension(predicates[2], world)
-        body = body & other if predicates[1][1] == "and" else body | other
-    if quantifier == "only":
-        return not body & ~things
-    return QUANTIFIERS[quantifier]((things & body).bit_count(), things.bit_count())
+    def truth(self, sentence):
+        """Whether it is true, for each world."""
+        parts = sentence[1]
+        if len(parts) == 1:
+            return self._holds(parts[0])
+        main, other = self._holds(parts[1]), self._holds(parts[2])
+        links = {"and": main & other, "if": main | ~other, "only if": other | ~main}
+        return links.get(parts[0][1], main | other)
 
+    def has_countermodel(self, evidence, claim, verdict):
+        return bool((self.truth(evidence) & (self.truth(claim) != (verdict == "SUPPORTS"))).any())
 
-def _extension(predicate, world):
-    (_, affirmed), (_, word), *rest = predicate[1]
-    found = world[word]
-    if rest:
-        test, things = QUANTIFIERS[rest[0][1]], world[rest[1][1]]
-        found = sum(
-            1 << at for at, row in enumerate(found) if test((row & things).bit_count(), things.bit_count())
-        )
-    return found if affirmed else world["animal"] & ~found
+    def _holds(self, clause):
+        (_, quantifier), (_, phrase), (_, predicates) = clause[1]
+        things = self._sets[phrase[0][1]]
+        for part in phrase[1:]:
+            things = things & (self._sets[part[1]] if part[0] == "adjective" else self._extension(part))
+        body = self._extension(predicates[0])
+        if len(predicates) > 1:
+            other = self._extension(predicates[2])
+            body = body & other if predicates[1][1] == "and" else body | other
+        if quantifier == "only":
+            return body & ~things == 0
+        return QUANTIFIERS[quantifier](SIZES[things & body], SIZES[things])
+
+    def _extension(self, predicate):
+        (_, affirmed), (_, word), *rest = predicate[1]
+        found = self._related(word, rest[0][1], rest[1][1]) if rest else self._sets[word]
+        return self._sets["animal"] & (found if affirmed else ~found)
+
+    def _relate(self, relation, quantifier, noun):
+        things = self._sets[noun][:, None]
+        met = QUANTIFIERS[quantifier](SIZES[self._sets[relation] & things], SIZES[things])
+        return met @ (1 << np.arange(MOST_THINGS))
 
 
 def verdicts(engine, count, seed):
     """For each decided pair: the evidence, the claim, the result, and whether it has a countermodel."""
-    chance = random.Random(seed)
-    worlds = [world(chance) for _ in range(1500)]
+    worlds = Worlds(random.Random(seed))
     for evidence, claim in pairs(count, seed):
         result = engine.prove(text(claim), [text(evidence)])
         if result.verdict != "NOT ENOUGH INFO":
-            wanted = result.verdict == "SUPPORTS"
-            wrong = any(is_true(evidence, each) and is_true(claim, each) != wanted for each in worlds)
-            yield text(evidence), text(claim), result, wrong
+            yield (
+                text(evidence),
+                text(claim),
+                result,
+                worlds.has_countermodel(evidence, claim, result.verdict),
+            )
