@@ -44,7 +44,7 @@ def quantified() -> Iterator[list[Pair]]:
             first = draw("sentence", chance)
             family = {text(first): first}
             while len(family) <= _VARIANTS:
-                variant = changed(chance.choice(list(family.values())), chance)
+                variant = changed(first, chance)
                 family[text(variant)] = variant
             pairs += ((one, other, family[one], family[other]) for one, other in permutations(family, 2))
         yield pairs

@@ -48,8 +48,7 @@ class Background:
 
     def has_instances(self, noun: Node) -> bool:
         """A plain noun is taken to be true of something. A longer phrase is only if that is said."""
-        quantifier = noun.quantifier
-        if not noun.children or (quantifier and quantifier.presupposes):
+        if not noun.children:
             return True
         phrase = replace(noun, marks=[]).phrase.lower()
         said = (each for each in self._evidence if f"some {phrase}" in each.text.lower())

@@ -13,7 +13,6 @@ from natproof_plugins.provers.symbolic.restating import negation, simplified
 from natproof_plugins.provers.symbolic.segmentation import IGNORED, QUANTIFIERS, Segment, segmented
 from natproof_plugins.provers.symbolic.tenses import Tense, tense_of
 from natproof_plugins.provers.symbolic.tree import (
-    GAP,
     NEGATION,
     OUTERMOST,
     THE,
@@ -42,10 +41,20 @@ _OF_A_CLAUSE = ("nsubj", "csubj", "cop", "aux", "mark", "advcl", "expl", "parata
 Governors = Sequence[Governor]
 
 
+def tree_of(sentence: Sentence, whole: Collection[Name]) -> Node:
+    """Kept on the sentence, as its analysis is: evidence recurs from claim to claim."""
+    kept: tuple[Collection[Name], Node] | None = vars(sentence).get("_tree")
+    if kept is None or kept[0] != whole:
+        kept = vars(sentence)["_tree"] = whole, build(sentence, sentence.tokens, whole)
+    return kept[1]
+
+
 def build(sentence: Sentence, tokens: Sequence[Token], whole: Collection[Name] = ()) -> Node:
     """`tokens` are the sentence's own, or the same words with another parse."""
-    root = segmented(sentence, tokens, whole)
-    return _Builder(sentence, tokens).phrase(root, (), Tense())
+    builder = _Builder(sentence, tokens)
+    root = builder.phrase(segmented(sentence, tokens, whole), (), Tense())
+    root.children += builder.lost_negations(root)
+    return root
 
 
 class _Builder:
@@ -59,6 +68,20 @@ class _Builder:
         if self._is_clause(head, below):
             return self._clauses(head, below, outer, tense)
         return self._things(head, below, outer, tense)
+
+    def lost_negations(self, root: Node) -> list[Node]:
+        """Those that a misparse has left over no node. As stray words, they keep the claim open."""
+        denials = [at for at, kind in self._triggers.items() if kind == NEGATION]
+        for node in root.walk() if denials else ():
+            words = (
+                node,
+                node.quantifier and node.quantifier.phrase,
+                *(each.word for each in node.operators),
+            )
+            denials = [
+                at for at in denials if not any(each and each.start <= at < each.end for each in words)
+            ]
+        return [replace(self._word(at), key="not", label="word") for at in denials]
 
     def _promoted(self, head: Segment) -> tuple[Segment, list[Segment]]:
         """In "some of the men" the noun is the head, and "some" its determiner."""
@@ -170,7 +193,8 @@ class _Builder:
     def _orphans(self, mark: Segment, outer: Governors, tense: Tense) -> list[Node]:
         """What hangs from a function word is never dropped: "only if", "long before"."""
         found = (each for each in mark.below if each.role != "fixed" and not self._is_punctuation(each))
-        return [replace(self.phrase(each, outer, tense), label="word") for each in found]
+        nodes = (self.phrase(each, outer, tense) for each in found)
+        return [replace(node, label=f"word {node.label}" if node.marks else "word") for node in nodes]
 
     def _is_punctuation(self, segment: Segment) -> bool:
         return not any(map(str.isalnum, segment.words)) and not any(
@@ -259,7 +283,6 @@ class _Builder:
         if modified or any(QUANTIFIERS.get(each.words) != "the" for each in rest):
             words = [each.words for each in (*modified, *determiners)]  # "Almost all", "such a".
             return Quantifier(" ".join(words), phrase)
-        definite = bool(rest) or first.words in ("both", "neither")
         if first.quantity and word != "no":
             [measure, *_] = first.quantity.measures
             (low, above), (high, below) = measure.rounding_interval if measure.bounded else measure.core
@@ -269,9 +292,9 @@ class _Builder:
                 low = high = measure.core.low[0]
             plain = not measure.bounded and not any(first.start <= at < first.end for at in self._triggers)
             return Quantifier(
-                "count", phrase, float(low), float(high), plain and "exactly" not in first.words, definite
+                "count", phrase, float(low), float(high), plain and "exactly" not in first.words
             )
-        return Quantifier(word, phrase, presupposes=definite)
+        return Quantifier(word, phrase)
 
     def _clauses(self, head: Segment, below: Sequence[Segment], outer: Governors, tense: Tense) -> Node:
         """A clause with those joined to it. One that has no subject shares that of the one before."""
@@ -304,12 +327,9 @@ class _Builder:
         whole = as_list(first, shares_subject=shares_subject, lifted=self._shared(verbal, heads))
         if (topic := whole.child("topic")) and not topic.refers:
             _lift_condition(others[-1], whole)
-        bare = whole.members[0]
-        if shares_subject and bare.passive and others[-1].passive and len(bare.children) == 1:
-            # "Written and directed by Ana".
-            bare.children = bare.children + [child for child in others[-1].children if child.key != GAP]
         denied = any(each.word.key == "nor" for other in others for each in other.operators)
-        whole.key, whole.members = "and" if denied else self._connective(heads), [bare, *others]
+        whole.key = "and" if denied else self._connective(heads)
+        whole.members += others
         return whole
 
     def _clause(

@@ -43,7 +43,7 @@ from natproof_plugins.provers.symbolic.words import compound, is_term, relate_wo
 
 Pair = tuple[Node, Node]
 # Children with these labels are true of their parent's own thing or event. Others are its arguments.
-_PROPERTIES = frozenset({"mod", "is", "relative", "described", "aside", "widener"})
+_PROPERTIES = frozenset({"mod", "is", "relative", "aside", "widener"})
 _EXISTENTIAL = frozenset({"a", "some", "bare", "the"})
 _OPPOSITE_LINKS = {frozenset(pair.split("/")) for pair in word_list("opposite_links")}
 
@@ -212,10 +212,7 @@ class Comparison:
             for wanted in claim.children
             for given in evidence.children
             if given.label == wanted.label
-            or (
-                given.key == wanted.key
-                and (_PROPERTIES.isdisjoint((given.label, wanted.label)) or _are_alike(given, wanted))
-            )
+            or (given.key == wanted.key and _PROPERTIES.isdisjoint((given.label, wanted.label)))
         ]
         pairs: list[Pair] = []
         taken: set[Node] = set()
@@ -239,9 +236,6 @@ class Comparison:
         return self.compare(evidence, claim).score + (evidence.key == claim.key) / 2
 
     def _lacking(self, phrase: Node, evidence: Node, claim: Node) -> Fit:
-        for other in self._background.descriptions(evidence) if phrase.label == "aside" else ():
-            if (fit := self.compare(other, phrase)).holds & WITHIN:
-                return fit.doubted()
         return Fit.of(under_heading(phrase, evidence) or added(phrase, claim, evidence, self._sources))
 
     def _part(self, evidence: Node, claim: Node, pair: Pair, layers: list[Layer]) -> Fit | None:
@@ -387,9 +381,7 @@ class Comparison:
         holds = quantified(bounds(theirs), bounds(ours), fit.holds, body, exist)
         if theirs.plain and ours.plain and theirs.low != ours.low:
             holds &= ~SAME  # Whoever sold 900 copies did not sell "300 copies".
-        same = theirs._replace(phrase=None, presupposes=False) == ours._replace(
-            phrase=None, presupposes=False
-        )
+        same = theirs._replace(phrase=None) == ours._replace(phrase=None)
         if same and fit.holds == body == SAME:
             holds = SAME
         op = SAME if same else quantified(bounds(theirs), bounds(ours), SAME, SAME, SAME)
@@ -435,11 +427,8 @@ def _terms(evidence: Node, claim: Node) -> Iterator[Pair]:
 
 
 def _are_alike(one: Node, other: Node) -> bool:
-    """Whether two labels say the same: "a soccer player", "a player of soccer". A scene is put loosely."""
-    labels = {one.label, other.label}
-    if labels == {"mod", "of"}:
-        return all(each.kind == "noun" and each.quantifier == Quantifier("bare") for each in (one, other))
-    return labels <= word_list("places_links") and all(
+    """Whether two labels say the same. A scene is put loosely: "in a field", "on a field"."""
+    return {one.label, other.label} <= word_list("places_links") and all(
         each.in_scene and _commutes(each) for each in (one, other)
     )
 

@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 
 from natproof import Token
 from natproof_plugins.lexicon import lemmatize, lexicon, word_classes, word_list
+from natproof_plugins.provers.symbolic.grammar import has_doubtful_scope
 from natproof_plugins.provers.symbolic.tree import GAP, NEGATION, Node, Quantifier
 
 _LINKS = ("and", "or", "but", "if", "unless")
@@ -19,7 +20,6 @@ def is_misjoined(tree: Node) -> bool:
         (node.key in ("or", "unless") and node.kind != "clause" and not node.members)
         or _has_second_subject(node)
         or _has_lost_verb(node)
-        or _has_unlike_members(node)
         for node in tree.walk()
     )
 
@@ -92,14 +92,6 @@ def _may_be_finite(node: Node) -> bool:
     return _is_verb_form(node.token)
 
 
-def _has_unlike_members(node: Node) -> bool:
-    """In "is hungry and two birds swim", the birds are not what it is."""
-    if node.kind != "clause" and any(each.subject and each.subject.key != GAP for each in node.members[1:]):
-        return True
-    counted = any(each.quantifier and not _is_article(each.quantifier) for each in node.members[1:])
-    return counted and node.members[0].kind == "quality"
-
-
 def _hides_quantifier(node: Node) -> bool:
     """Whether a quantifier is parted from its noun: "(all spotted) dogs", "(one) spotted (dog)"."""
     if node.label in ("subj", "topic") and node.token.pos == "NUM" and node.key != GAP and not node.children:
@@ -119,25 +111,10 @@ def _hides_quantifier(node: Node) -> bool:
     return False
 
 
-def _has_stray_determiner(tokens: Sequence[Token]) -> bool:
-    """One that hangs on an adjective, "(all spotted) dogs", or opens a second subject, "dogs (that bite)"."""
-    subjects = [token.head for token in tokens if token.role == "nsubj"]
-    heads = ((token, tokens[token.head]) for token in tokens if token.norm not in ("a", "an", "the"))
-    return any(
-        (token.pos == "DET" and head.role == "amod")
-        or (token.role == "det" and head.role == "nsubj" and subjects.count(head.head) > 1)
-        for token, head in heads
-    )
-
-
 def is_misread(tree: Node) -> bool:
     """Whether the parse has lost a verb or a conjunct, or has put "only" where it governs nothing."""
     nodes = list(tree.walk())
-    if (
-        is_misjoined(tree)
-        or any(map(_hides_quantifier, nodes))
-        or _has_stray_determiner(tree.sentence.tokens)
-    ):
+    if is_misjoined(tree) or any(map(_hides_quantifier, nodes)) or has_doubtful_scope(tree.sentence.tokens):
         return True
     if tree.kind != "clause" and any(node.tense for node in nodes):
         return True

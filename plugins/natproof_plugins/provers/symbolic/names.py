@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from itertools import takewhile
 
 from natproof import Sentence
 from natproof.toolkit import unescape_brackets
@@ -62,27 +61,12 @@ def names_of(node: Node) -> list[Name]:
     return [tuple(node.key.split())] if node.kind == "name" and not node.members else []
 
 
-def _opens_with(node: Node, name: Name) -> bool:
-    """Whether a node is in an opening run of capitals that holds the name: "Elister 'Larry' Wilmore"."""
-    opening = list(
-        takewhile(lambda t: t.norm not in "(," and not t.text.islower(), node.sentence.tokens[:12])
-    )
-    return len(name) > 1 and node.end <= len(opening) and set(name) <= {unaccented(t.norm) for t in opening}
-
-
 def _is_topic(node: Node, title: Sentence) -> bool:
     if node.kind != "name" and not (node.kind == "noun" and node.token.role.startswith("nsubj")):
         return False
     names, own = title_names(title.text), tuple(node.key.split())
     if not names:
         return False
-    if (
-        node.kind == "noun"
-        and node.text[0].isupper()
-        and len(names[-1]) > 1
-        and node.token.norm == names[-1][-1]
-    ):
-        return True
     if node.kind == "noun":
         # "The poem", under the title "The Wallace (poem)".
         bare = node.start == 1 and node.sentence.tokens[0].norm == "the" and not node.children
@@ -91,7 +75,7 @@ def _is_topic(node: Node, title: Sentence) -> bool:
         return True
     if not (node.token.role.startswith("nsubj") or node.start == 0):
         return False
-    if is_short_for(names[-1], own) or _opens_with(node, names[-1]):
+    if is_short_for(names[-1], own):
         return True
     # A page opens with its subject's full name, then a bracket: "Timothy Simon Roth (born 1961)".
     following = [token.norm for token in node.sentence.tokens[node.end : node.end + 24]]

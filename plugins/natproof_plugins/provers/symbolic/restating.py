@@ -87,7 +87,8 @@ def _existential(clause: Node) -> Node:
     if noun is None or noun.members:
         return clause
     others = [child for child in clause.children if child not in (noun, cleft)]
-    verb = _last_verb(replace(noun, children=[*noun.children, *others]), nested=False)
+    said = (each for each in (*noun.children, *others) if each.start > noun.start and _is_said_of_it(each))
+    verb = max(said, key=lambda each: each.start, default=None)
     if verb is None or verb.subject is None:
         return clause
     timeless = clause.tense == "present" and verb.label != "aside"
@@ -110,16 +111,8 @@ def _existential(clause: Node) -> Node:
     return whole
 
 
-def _last_verb(noun: Node, *, nested: bool) -> Node | None:
-    """What is last said of a noun. In "a boy in a shirt laughing", a parser may hang it on the shirt."""
-    after = sorted(
-        (child for child in noun.children if child.start > noun.start), key=lambda child: child.start
-    )
-    for child in reversed(after):
-        said = child.label in ("relative", "aside") and child.subject and child.subject.key == GAP
-        if said and (not nested or (child.in_scene and not child.tense)):
-            return child
-    return _last_verb(after[-1], nested=True) if after and after[-1].kind == "noun" else None
+def _is_said_of_it(child: Node) -> bool:
+    return child.label in ("relative", "aside") and child.subject is not None and child.subject.key == GAP
 
 
 def _without(node: Node, part: Node) -> Node:
@@ -224,33 +217,13 @@ def _relative_pronoun(clause: Node) -> Node:
 
 
 def _modifiers(noun: Node) -> Node:
-    """ "A ball that is big and green" is a big green ball."""
+    """In a scene, "a ball that is big and green" is a big green ball."""
     children = []
     for child in noun.children:
-        rest = [each for each in child.children if each.key != GAP]
-        plain = child.key == "be" and not child.operators and child.tense in ("present", noun.tense)
-        # With no governor over it, an aside on "a ball" says what a modifier would.
-        free = (
-            child.label == "aside"
-            and child.kind == "clause"
-            and noun.kind == "noun"
-            and noun.in_scene
-            and not noun.token.governors
-        )
-        if (
-            (child.label == "relative" or free)
-            and plain
-            and len(rest) == 1 < len(child.children)
-            and rest[0].label != "subj"
-        ):
-            label = (
-                rest[0].label
-                if rest[0].label != "is"
-                else "mod"
-                if rest[0].kind == "quality"
-                else "described"
-            )
-            child = replace(rest[0], label=label, members=[replace(m, label=label) for m in rest[0].members])
+        said = child.child("is")
+        plain = child.key == "be" and not child.operators and len(child.children) == 2
+        if noun.in_scene and plain and _is_said_of_it(child) and said and said.kind == "quality":
+            child = replace(said, label="mod", members=[replace(each, label="mod") for each in said.members])
         listed = child.label == "mod" and child.key == "and" and not child.operators
         children += child.members if listed else [child]
     noun.children = children
@@ -263,7 +236,7 @@ def _asides(noun: Node) -> Node:
     for child in noun.children:
         start = child.extent[0] if child.start > noun.start else 0
         opening = {token.norm for token in tokens[max(0, start - 2) : start]} if start else set()
-        clausal = child.label in ("relative", "described") and ("," in opening or noun.kind == "name")
+        clausal = child.label == "relative" and ("," in opening or noun.kind == "name")
         set_off = clausal or ("(" in opening and child.label != "word")
         if child.kind == noun.kind == "name" and "," in opening and noun.label in ("in", "from", "at"):
             child.label = "in"  # "In Varno, Estonia".
@@ -277,18 +250,14 @@ def _asides(noun: Node) -> Node:
 
 
 def _other_head(noun: Node) -> Node:
-    """ "The poet Omar" is Omar, and "a group of dogs" are dogs."""
+    """ "The poet Omar" is Omar."""
     for child in noun.children if noun.kind == "noun" and not noun.operators else ():
-        named = child.label == "aside" and child.kind == "name" and child.start == noun.end
-        gathered = child.label == "of" and noun.key in word_list("collectives") and child.kind == "noun"
-        plain = child.quantifier and child.quantifier.word == "bare" and not child.operators
-        if (named or (gathered and plain)) and not child.members:
+        if child.label == "aside" and child.kind == "name" and child.start == noun.end and not child.members:
             before = [each for each in noun.children if each.start < noun.start]
             after = [each for each in noun.children if each.start > child.start]
-            old = replace(noun, label="aside" if named else "mod", children=before, marks=[], quantifier=None)
-            whole = replace(child, label=noun.label, children=[old, *child.children, *after])
-            whole.marks, whole.quantifier = noun.marks + child.marks, THE if named else noun.quantifier
-            return whole
+            old = replace(noun, label="aside", children=before, marks=[], quantifier=None)
+            children, marks = [old, *child.children, *after], noun.marks + child.marks
+            return replace(child, label=noun.label, children=children, marks=marks, quantifier=THE)
     return noun
 
 

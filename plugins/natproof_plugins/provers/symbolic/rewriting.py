@@ -9,7 +9,7 @@ from natproof import NatOp, Problem, Sentence, State
 from natproof_plugins.lexicon import word_list
 from natproof_plugins.provers.derivations import Derivation, left_open
 from natproof_plugins.provers.symbolic.background import Background
-from natproof_plugins.provers.symbolic.building import build
+from natproof_plugins.provers.symbolic.building import build, tree_of
 from natproof_plugins.provers.symbolic.casing import recased
 from natproof_plugins.provers.symbolic.choices import choices
 from natproof_plugins.provers.symbolic.comparison import Comparison
@@ -61,8 +61,8 @@ def _is_readable(sentence: Sentence) -> bool:
 def _fits(problem: Problem, evidence: Sequence[Sentence], claim: Sentence) -> Iterator[Fit]:
     """The claim against each statement, under one reading after another until all is accounted for."""
     whole = _kept_whole(problem, evidence, claim)
-    trees = [build(sentence, sentence.tokens, whole) for sentence in evidence]
-    wanted, first = build(claim, claim.tokens, whole), evidence[0]
+    trees = [tree_of(sentence, whole) for sentence in evidence]
+    wanted, first = tree_of(claim, whole), evidence[0]
     yield (fit := _against(problem, trees, wanted))
     if state_of(fit) is not State.N or _is_sound(fit):
         return

@@ -65,11 +65,6 @@ def _asserted(clause: Node, sure: bool) -> Iterator[Statement]:
         for member in clause.members:
             whole = member.with_child(member.subject, topic) if topic and member.subject else member
             yield from _asserted(replace(whole, children=[*shared, *whole.children]), sure)
-    elif clause.members and [each.kind for each in clause.operators] == ["modal"] and clause.key == "and":
-        members = [
-            replace(member, operators=clause.operators + member.operators) for member in clause.members
-        ]
-        yield from list(_asserted(replace(clause, operators=[], members=members), False))[1:]
     for child in clause.children:
         if child.kind == "clause" and (inner := _embedded(clause, child)):
             yield from _asserted(inner, False if child.label != "complement" else sure and not clause.in_rule)
@@ -145,7 +140,7 @@ def _descriptions(noun: Node) -> Iterator[Node]:
     """ "Marta, who sings," states that Marta sings, and "Marta, a vet," that she is a vet."""
     for child in noun.children:
         alone = replace(noun, children=[each for each in noun.children if each is not child], operators=[])
-        if child.label not in ("aside", "relative", "described"):
+        if child.label not in ("aside", "relative"):
             continue
         if child.kind == "clause":
             gap = next((each for each in child.children if each.key == GAP), None)

@@ -35,8 +35,7 @@ def tense_of(verbs: Sequence[Token], roles: Sequence[str], before: Tense) -> Ten
         if main.norm == main.lemma:
             return Tense(before.time)
     finite = auxiliaries or has_subject or before.shared or main.role == "root"
-    alone = not finite or (not auxiliaries and not has_subject and "obl:agent" in roles)
-    passive = participle and (lemmas[-1:] in (["be"], ["get"]) or (alone and "obj" not in roles))
+    passive = participle and (lemmas[-1:] in (["be"], ["get"]) or (not finite and "obj" not in roles))
     aspect = "progressive" if ing or any(each.norm == "being" for each in auxiliaries) else ""
     time = _time(verbs[0]) if finite else ""
     ordered = time == "present" and main.role == "root" and not has_subject

@@ -37,7 +37,6 @@ class Quantifier(NamedTuple):
     low: float = 0
     high: float = inf
     plain: bool = False
-    presupposes: bool = False
 
 
 @dataclass(eq=False, slots=True)

@@ -152,8 +152,6 @@ def _questions(evidence: Node, claim: Node, places: bool) -> Iterator[tuple[str,
     yield _said(claim), _said(evidence)
     if claim.kind in ("clause", "noun") and evidence.kind == claim.kind:
         yield claim.key, evidence.key
-    if evidence.alias:
-        yield claim.text, evidence.alias.text
 
 
 def _said(node: Node) -> str:
