@@ -15,7 +15,7 @@ from statistics import fmean
 from benchmarks.command import natproof
 from benchmarks.markdown import table
 from natproof import ProofError, Result, State
-from natproof.apps.evaluation import score
+from natproof.evaluation import score
 from natproof.formats.claims import read_claims
 from natproof.formats.markup import Marked, parse_markup, write_markup
 from natproof.formats.results import read_results

@@ -6,12 +6,12 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from natproof.apps.evaluation import score
 from natproof.apps.evaluation.gold import with_distractors
 from natproof.apps.evaluation.measures import Pair
 from natproof.apps.evaluation.saved import read_saved
 from natproof.apps.evaluation.systems import Judge, System
 from natproof.apps.running.recipe import Recipe
+from natproof.evaluation import score
 from natproof.inputs.rows import Row
 
 DEFAULT, LARGE, SECOND, BLACK_BOX = "default", "large", "second", "black box"

@@ -15,7 +15,7 @@ from benchmarks.knowledge_inputs import sample_store
 from benchmarks.markdown import table
 from benchmarks.proving import proved
 from natproof import Engine
-from natproof.apps.evaluation import score
+from natproof.evaluation import score
 from natproof.formats.claims import read_claims
 from natproof.loading.assembly import DEFAULT_SOURCES
 

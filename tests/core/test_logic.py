@@ -7,8 +7,9 @@ from itertools import product
 import pytest
 
 from natproof import NatOp, Polarity, Projection, State
-from natproof.logic.natop import DOWNWARD, NEGATED, OPAQUE, TRANSPARENT, UPWARD
+from natproof.logic.natop import DOWNWARD, OPAQUE, TRANSPARENT
 
+NEGATED, UPWARD = Projection("=><!u|#"), Projection("=<>####")
 EVERYTHING = 0b11111
 SETS = range(1, EVERYTHING)
 

@@ -4,8 +4,9 @@ import pytest
 
 from drawn import result, saying
 from natproof import Failure, InputError, Passage, Verdict
-from natproof.apps.evaluation import gold, measures, score, statistics
+from natproof.apps.evaluation import gold, measures, statistics
 from natproof.apps.evaluation.outcomes import Prediction
+from natproof.evaluation import score
 from natproof.inputs.rows import Row
 
 S, R, N = Verdict

@@ -133,7 +133,7 @@ def _passage(passage: Passage) -> dict[str, Any]:
 
 def _step(step: Step) -> dict[str, Any]:
     record: dict[str, Any] = {
-        "claim": _span(step.claim) if step.claim else None,
+        "claim": span_record(step.claim) if step.claim else None,
         "evidence": _cited(step.evidence) if step.evidence else None,
         "op": step.op.value,
         "state": step.state.value,
@@ -193,8 +193,8 @@ def _exact(value: Fraction) -> int | float | str:
 
 
 def _cited(span: Span) -> dict[str, Any]:
-    return {"passage": span.passage, "field": span.field, **_span(span)}
+    return {"passage": span.passage, "field": span.field, **span_record(span)}
 
 
-def _span(span: Span) -> dict[str, Any]:
+def span_record(span: Span) -> dict[str, Any]:
     return {"start": span.start, "end": span.end, "text": span.text}

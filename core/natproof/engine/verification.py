@@ -10,11 +10,11 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from natproof.api.analysis import Scope
 from natproof.api.display import html_of
-from natproof.api.result import FORMAT, Failure, Result, evidence_record
+from natproof.api.result import FORMAT, Failure, Result, evidence_record, span_record
+from natproof.engine.wording import Offsets
 from natproof.logic.automaton import State, Verdict
 from natproof.logic.proof import Passage, Span, Step
 
-Offsets = tuple[int, int]
 Status = Literal["supported", "refuted", "conflicting", "unsupported", "failed"]
 SIGNS: dict[Status, str] = dict(zip(get_args(Status), "✓✕⚠?!", strict=True))
 GRAVEST_FIRST: tuple[Status, ...] = ("refuted", "conflicting", "failed", "unsupported", "supported")
@@ -122,14 +122,14 @@ class Finding:
     def to_dict(self) -> dict[str, Any]:
         claim, deciding = self.claim, self.deciding_offsets
         return {
-            **_place(claim.span),
+            **span_record(claim.span),
             "status": self.status,
             **({"reason": self.citation_fault} if self.citation_fault else {}),
             **({"correction": self.correction._asdict()} if self.correction else {}),
             **({"waived": self.waived} if self.waived else {}),
             "deciding": {"start": deciding[0], "end": deciding[1]} if deciding else None,
             "unsupported": [{"start": start, "end": end} for start, end in self.unsupported_offsets],
-            "references": [{**_place(r.reference), "read_as": r.replacement} for r in claim.resolutions],
+            "references": [{**span_record(r.reference), "read_as": r.replacement} for r in claim.resolutions],
             "result": self.outcome.to_dict(),
         }
 
@@ -238,7 +238,3 @@ class Verification:
 
     def _repr_html_(self) -> str | None:
         return html_of(self)
-
-
-def _place(span: Span) -> dict[str, Any]:
-    return {"start": span.start, "end": span.end, "text": span.text}

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 from natproof.api.errors import InputError
 from natproof.api.limits import MAX_LINE_CHARS
@@ -16,20 +16,27 @@ from natproof.formats.columns import chosen, expecting
 from natproof.inputs.cells import read_cell
 from natproof.inputs.layouts import evidence_fields, layout_of
 from natproof.inputs.rows import NEEDS_INDEX, Row, row_id
+from natproof.logic.checker import ProofError
 
+T = TypeVar("T")
 _LIST_COLUMNS = ("distractors", "rationale", "accept", "gold_ops", "wrong")
 CLAIM_FIELDS = ("claim", "evidence", "question", "id", "label", *_LIST_COLUMNS, "is_important")
 
 
 def read_claims(path: PathLike, columns: Mapping[str, str] = {}) -> Iterator[Row | Failure]:
     """Rows in order, lazily. A bad row is a `Failure` that names its line; a bad file raises `InputError`."""
-    for number, item in enumerate(read_records(path, columns), 1):
+    yield from each_read(read_records(path, columns), Row.read)
+
+
+def each_read(items: Iterable[Item], read: Callable[[object, int], T]) -> Iterator[T | Failure]:
+    """What `read` makes of each value and its number, or a `Failure` that names its line."""
+    for number, item in enumerate(items, 1):
         try:
             if item.fault:
                 raise InputError(item.fault)
-            yield Row.read(item.value, number)
-        except InputError as error:
-            yield Failure(row_id(item.value, number), f"line {item.line}: {error}")
+            yield read(item.value, number)
+        except (InputError, ProofError) as fault:
+            yield Failure(row_id(item.value, number), f"line {item.line}: {fault}")
 
 
 def expect_evidence(first: Row, path: PathLike) -> None:
@@ -91,10 +98,10 @@ def is_json(path: PathLike, start: str) -> bool:
     return suffix in (".json", ".jsonl", ".ndjson") or (start[:1] in "{[" and suffix not in (".csv", ".tsv"))
 
 
-def with_lists(record: tables.Record, lists: Collection[str] = ()) -> Item:
+def with_lists(record: tables.Record) -> Item:
     """A table's row, with the lists and objects read out of the cells that may hold them."""
     fields: dict[str, Any] = dict(record.fields)
-    for name in {*evidence_fields(fields), *_LIST_COLUMNS, *lists} & fields.keys():
+    for name in {*evidence_fields(fields), *_LIST_COLUMNS} & fields.keys():
         try:
             fields[name] = read_cell(fields[name])
         except InputError as error:

@@ -63,9 +63,7 @@ def parse_markup(markup: str) -> list[Marked]:
     return steps
 
 
-def read_markup(
-    markup: str, claim: str, evidence: Sequence[Passage], source: str = "markup"
-) -> list[Mutation]:
+def read_markup(markup: str, claim: str, evidence: Sequence[Passage]) -> list[Mutation]:
     """Mutations for the checker. Raises `ProofError` if the markup is broken or a span is not in its text.
 
     A claim span is the first match after the one before; an evidence span is the first match in any passage.
@@ -92,7 +90,7 @@ def read_markup(
             cited = next(filter(None, spans), None)
             if cited is None:
                 raise ProofError(f"step {number}: {step.evidence!r} is not one span of the evidence")
-        mutations.append(Mutation(mine, cited, step.op, source))
+        mutations.append(Mutation(mine, cited, step.op, "markup"))
     return mutations
 
 

@@ -10,9 +10,9 @@ from natproof.api import limits
 from natproof.api.analysis import ContextKind, Scope
 from natproof.api.errors import InputError
 from natproof.api.result import FORMAT, Failure, Result
-from natproof.files.objects import Item, opening, read_objects
+from natproof.files.objects import opening, read_objects
 from natproof.files.text import Line, PathLike, join_lines, pieces
-from natproof.formats.claims import records
+from natproof.formats.claims import each_read, records
 from natproof.formats.computed import read_computed
 from natproof.formats.inferences import read_inference
 from natproof.formats.markup import parse_markup, read_markup, split_prefix
@@ -38,7 +38,7 @@ class Unanchored(NamedTuple):
 
 def read_results(path: PathLike) -> Iterator[Result | Failure]:
     """Results in order, lazily. A row that had failed, or that does not check now, is a `Failure`."""
-    return _checked(read_objects(path, limits.MAX_RESULT_CHARS), check_record)
+    return each_read(read_objects(path, limits.MAX_RESULT_CHARS), check_record)
 
 
 def read_proofs(path: PathLike, check_one: Callable[[object, int], T]) -> Iterator[T | Unanchored | Failure]:
@@ -46,17 +46,7 @@ def read_proofs(path: PathLike, check_one: Callable[[object, int], T]) -> Iterat
     start, parts = opening(pieces(path))
     if _BARE_MARKUP.match(start) and not _JSON_OBJECT.match(start):
         return _read_bare(parts)
-    return _checked(records(path, start, parts, limits.MAX_RESULT_CHARS), check_one)
-
-
-def _checked(items: Iterable[Item], check_one: Callable[[object, int], T]) -> Iterator[T | Failure]:
-    for number, item in enumerate(items, 1):
-        try:
-            if item.fault:
-                raise InputError(item.fault)
-            yield check_one(item.value, number)
-        except (InputError, ProofError) as fault:
-            yield Failure(row_id(item.value, number), f"line {item.line}: {fault}")
+    return each_read(records(path, start, parts, limits.MAX_RESULT_CHARS), check_one)
 
 
 def _read_bare(parts: Iterable[Line]) -> Iterator[Unanchored | Failure]:

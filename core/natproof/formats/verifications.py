@@ -10,17 +10,11 @@ from typing import Any
 from natproof.api import limits
 from natproof.api.errors import InputError
 from natproof.api.result import Failure, Result
-from natproof.engine.verification import (
-    Claim,
-    Correction,
-    Finding,
-    Offsets,
-    Resolution,
-    Skipped,
-    Verification,
-)
+from natproof.engine.verification import Claim, Correction, Finding, Resolution, Skipped, Verification
+from natproof.engine.wording import Offsets
 from natproof.files.objects import Item, read_objects
 from natproof.files.text import PathLike
+from natproof.formats.claims import each_read
 from natproof.formats.results import check_format, check_record
 from natproof.inputs.rows import read_evidence, read_question, read_text_field, row_id
 from natproof.logic.checker import ProofError
@@ -38,13 +32,7 @@ def read_verifications(path: PathLike) -> Iterator[Verification | Failure]:
 
 
 def verifications_in(items: Iterable[Item]) -> Iterator[Verification | Failure]:
-    for number, item in enumerate(items, 1):
-        try:
-            if item.fault:
-                raise InputError(item.fault)
-            yield check_verification(item.value, number)
-        except (InputError, ProofError) as fault:
-            yield Failure(row_id(item.value, number), f"line {item.line}: {fault}")
+    return each_read(items, check_verification)
 
 
 def check_verification(record: Any, number: int = 1) -> Verification | Failure:

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from natproof.api.analysis import Analyzer, Sentence
+from natproof.api.analysis import Analyzer, Sentence, extras_of
 from natproof.api.errors import InputError
 from natproof.api.result import Result
 from natproof.engine.verification import Finding, Verification
@@ -21,12 +21,9 @@ from natproof.evidence.units import units_of
 from natproof.files.objects import read_objects
 from natproof.files.text import PathLike, name_of
 from natproof.logic.proof import Passage
-from natproof.logic.words import words
 
 FORMAT = 1
 _NEAREST = 3
-# Words are compared by their first letters, so that "refunded" finds "refunds". Shorter ones say little.
-_STEM_LETTERS, _LEAST_LETTERS = 5, 4
 
 
 class Waiver(NamedTuple):
@@ -66,7 +63,7 @@ def _waiver(saved: object, fault: str | None, where: str) -> Waiver:
 def waiver_for(finding: Finding, result: Result, analyzer: Analyzer, reason: str = "") -> Waiver:
     """`result` is the finding's, with the whole text of every passage."""
     units = list(_units(result.evidence, analyzer))
-    bearing = [*_cited(units, result), *_nearest(units, _claim(finding, result))]
+    bearing = [*_cited(units, result), *_nearest(units, _claim(finding, result), analyzer)]
     quoted = tuple(dict.fromkeys(map(_quoted, bearing)))
     hashed = "" if quoted else _hashed(result.evidence)
     return Waiver(_claim(finding, result), finding.status, quoted, hashed, reason)
@@ -124,18 +121,15 @@ def _cited(units: Sequence[Sentence], result: Result) -> list[Sentence]:
     ]
 
 
-def _nearest(units: Sequence[Sentence], claim: str) -> list[Sentence]:
+def _nearest(units: Sequence[Sentence], claim: str, analyzer: Analyzer) -> list[Sentence]:
     """The few that share the claim's rarest words: a false alarm often cites nothing."""
-    wanted = _stems(claim)
-    shared = [wanted & _stems(_quoted(unit)) for unit in units]
+    terms = extras_of(analyzer).terms
+    wanted = set(terms(claim))
+    shared = [wanted.intersection(terms(_quoted(unit))) for unit in units]
     counts = Counter(stem for stems in shared for stem in stems)
     scores = [sum(math.log1p(len(units) / counts[stem]) for stem in sorted(stems)) for stems in shared]
     best = sorted(range(len(units)), key=lambda at: -scores[at])[:_NEAREST]
     return [units[at] for at in best if scores[at] > scores[best[0]] / 2]
-
-
-def _stems(text: str) -> set[str]:
-    return {word[:_STEM_LETTERS] for word in words(text) if len(word) >= _LEAST_LETTERS or not word.isalpha()}
 
 
 def _hashed(evidence: Sequence[Passage]) -> str:

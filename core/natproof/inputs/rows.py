@@ -62,7 +62,7 @@ class Row:
         """Check a record. `number` counts rows from 1, and is the id of a row that has none."""
         if not isinstance(record, Mapping):
             raise InputError(f"a row must be an object with a claim, not {type(record).__name__}")
-        fields = _by_lower_name(record)
+        fields = by_lower_name(record)
         layout = layout_of(fields)
         if layout is None or fields[layout.claim] is None:
             raise InputError(f"the row has no claim; its fields are: {', '.join(fields) or 'none':.300}")
@@ -80,7 +80,7 @@ class Row:
 
 
 def row_id(record: object, number: int) -> Any:
-    known = given_id(_by_lower_name(record)) if isinstance(record, Mapping) else None
+    known = given_id(by_lower_name(record)) if isinstance(record, Mapping) else None
     return number if known is None else known
 
 
@@ -164,7 +164,7 @@ def _passage_fields(item: Any, where: str) -> Mapping[str, Any]:
     if isinstance(item, Passage):
         return {name: getattr(item, name) for name in Passage.__match_args__}
     if isinstance(item, Mapping):
-        fields = _by_lower_name(item)
+        fields = by_lower_name(item)
         if fields.keys() <= {"title", "links", "origin"}:
             raise InputError(f'{where} has no "text"; write {{"title": ..., "text": ...}}')
         return {"text": _as_json(item, where)} if fields.keys().isdisjoint(_TEXT_FIELDS) else fields
@@ -234,5 +234,5 @@ def read_text_field(value: object, what: str, limit: int) -> str:
     return value
 
 
-def _by_lower_name(record: Mapping[Any, Any]) -> dict[str, Any]:
+def by_lower_name(record: Mapping[Any, Any]) -> dict[str, Any]:
     return {str(name).strip().lower(): value for name, value in record.items()}

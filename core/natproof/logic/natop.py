@@ -92,7 +92,5 @@ class Projection:
 
 _ORDER = "".join(NatOp)
 TRANSPARENT = Projection("=<>!|u#")
-NEGATED = Projection("=><!u|#")
-UPWARD = Projection("=<>####")
 DOWNWARD = Projection("=><####")
 OPAQUE = Projection("=######")

@@ -8,7 +8,7 @@ import click
 
 from natproof.api.errors import PluginError
 from natproof.apps.cli.makers import json_option, show
-from natproof.apps.cli.options import key_values, reader_option
+from natproof.apps.cli.options import reader_option, settings_option
 from natproof.apps.cli.progress import progress
 from natproof.engine.engine import DEFAULT_RETRIEVER
 from natproof.files.inputs import protect, refuse_deleting, refuse_overwriting
@@ -35,14 +35,7 @@ from natproof.loading.settings import arguments
 @click.option(
     "--retriever", metavar="NAME", default=DEFAULT_RETRIEVER, show_default=True, help="Whose index."
 )
-@click.option(
-    "--set",
-    "settings",
-    metavar="NAME.KEY=VALUE",
-    multiple=True,
-    callback=key_values,
-    help="Give it a setting.",
-)
+@settings_option("Give it a setting.")
 @json_option
 @reader_option
 def command(

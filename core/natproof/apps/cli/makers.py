@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from natproof.api.errors import NatproofError, PluginError, blame
-from natproof.apps.cli.options import key_values
+from natproof.apps.cli.options import settings_option
 from natproof.apps.cli.progress import progress
 from natproof.files.inputs import protect, refuse_overwriting
 from natproof.files.output import json_line
@@ -84,14 +84,7 @@ def _command(entry: Entry, function: Callable[..., Any], made: str) -> click.Com
     @click.option(
         "-o", "--output", metavar=made, required=True, type=click.Path(path_type=Path), help="Where to write."
     )
-    @click.option(
-        "--set",
-        "settings",
-        metavar=f"{entry.name}.KEY=VALUE",
-        multiple=True,
-        callback=key_values,
-        help="Another way to write --KEY VALUE.",
-    )
+    @settings_option("Another way to write --KEY VALUE.", entry.name)
     @json_option
     def command(
         files: tuple[Path, ...], output: Path, settings: dict[str, str], as_json: bool, **given: Any

@@ -44,6 +44,12 @@ def key_values(ctx: click.Context, parameter: click.Parameter, pairs: Iterable[s
     return found
 
 
+def settings_option(help: str, name: str = "NAME") -> Callable[[Command], Command]:
+    """`--set NAME.KEY=VALUE`. The command gets it as `settings`."""
+    metavar = f"{name}.KEY=VALUE"
+    return click.option("--set", "settings", metavar=metavar, multiple=True, callback=key_values, help=help)
+
+
 def field_option(names: Collection[str]) -> Callable[[Command], Command]:
     """`--field NAME=COLUMN`, for these names. The command gets it as `columns`."""
 
@@ -96,14 +102,7 @@ _OPTIONS = {
         callback=lambda ctx, parameter, names: list(names),
         help="Leave a source out.",
     ),
-    "settings": click.option(
-        "--set",
-        "settings",
-        metavar="NAME.KEY=VALUE",
-        multiple=True,
-        callback=key_values,
-        help="Give a plugin a setting.",
-    ),
+    "settings": settings_option("Give a plugin a setting."),
     "analyzer": click.option(
         "--analyzer",
         metavar=_SPEC,

@@ -46,8 +46,7 @@ def split_evidence(result: Result, analyzer: Analyzer) -> tuple[list[Passage], l
     Titles, headings and keys stay in both. A cited sentence keeps its lead-in, and a cited cell its row and
     its column's heading. JSON and other data is kept whole, since it would not parse with values left out.
     """
-    spans = [step.evidence for step in result.steps if step.evidence]
-    spans += (each.span for step in result.steps if step.computed for each in step.computed.operands)
+    spans = replace(result, conflict=None).cited
     alone, without = [], []
     for number, passage in enumerate(result.evidence):
         own = [span for span in spans if span.passage == number]

@@ -12,7 +12,7 @@ from natproof.apps.evaluation import gold
 from natproof.files.text import name_of
 from natproof.formats.claims import read_records
 from natproof.inputs.layouts import given_label, layout_of
-from natproof.inputs.rows import Row, read_label, row_id
+from natproof.inputs.rows import Row, by_lower_name, read_label, row_id
 
 
 @dataclass
@@ -63,7 +63,7 @@ def row_or_stand_in(record: object, number: int) -> tuple[Row, str | None]:
     try:
         return Row.read(record, number), None
     except InputError as error:
-        fields = {str(k).strip().lower(): v for k, v in record.items()} if isinstance(record, Mapping) else {}
+        fields = by_lower_name(record) if isinstance(record, Mapping) else {}
         layout = layout_of(fields)
         label = given_label(fields, layout) if layout else fields.get("label")
         return Row(row_id(record, number), "", (), read_label(label) or label, fields), str(error)

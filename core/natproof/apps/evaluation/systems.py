@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
-from typing import Any, Literal
+from typing import Literal
 
 from natproof.api.analysis import Analyzer
 from natproof.api.credentials import masked
@@ -63,7 +63,7 @@ class System:
             return self.recipe.build().prove_many
         name, _ = split_spec(self.recipe.prover)
         others = {key: value for key, value in self.recipe.settings.items() if _owner(key) != name}
-        finder = self.recipe.build(prover=_NoProver(), sources=(), without=DEFAULT_SOURCES, settings=others)
+        finder = self.recipe.build(prover=None, sources=(), without=DEFAULT_SOURCES, settings=others)
         baseline = installed().create(
             "baseline", self.recipe.prover, by_plugin(self.recipe.settings).get(name)
         )
@@ -147,13 +147,6 @@ def _with_own_settings(system: System) -> System:
 
 def _owner(setting: str) -> str:
     return setting.rpartition(".")[0]
-
-
-class _NoProver:
-    """Stands in an engine that only finds evidence."""
-
-    def prove(self, problem: object) -> Any:
-        raise AssertionError("a baseline's engine is never asked for a proof")
 
 
 def _classify(name: str, baseline: Baseline, finder: Engine, rows: Iterable[Row]) -> Iterator[Outcome]:

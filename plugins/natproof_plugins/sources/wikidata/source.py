@@ -28,9 +28,6 @@ class Wikidata(Stored):
 
     FORMAT = local.FORMAT
 
-    # These change no result, so a run may be resumed with others.
-    TRANSPORT_SETTINGS = ("contact", "timeout", "max_wait", "cache")
-
     def __init__(
         self,
         location: str | Path,
