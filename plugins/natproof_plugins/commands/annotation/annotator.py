@@ -122,7 +122,8 @@ class Annotator:
             whole = problem.claim.span()
             return [_Option(0, 1, (whole, None), assigner.deletion(whole), 0)]
         request = Request.of(problem, pack(problem))
-        aligner = Reading.of(request, *self._encoder.encode([request.texts]), self._encoder).aligner
+        [encoded] = self._encoder.encode([request.texts])
+        aligner = Reading.of(request, encoded, self._encoder).aligner
         chunks, options = aligner.phrases, []
         for start, first in enumerate(chunks):
             for end, last in enumerate(chunks[start : start + _MOST_MERGED], start + 1):
