@@ -31,7 +31,7 @@ from natproof_plugins.provers.derivations import Derivation
 _VARIANTS = 5
 # In one shard. A pair of real sentences costs several times as much as a generated one.
 _FAMILIES, _SENTENCES = 400, 250
-_SENTENCE = re.compile(r"(?<=[a-z]{3}\. )[A-Z][^.!?\n]+[a-z]{3}\.(?= [A-Z])")
+_SENTENCE = re.compile(r"(?m)(?:^|(?<=[a-z]{3}\. ))[A-Z][^.!?\n]{20,200}[a-z]{3}\.(?= [A-Z]|$)")
 
 # The evidence's text and the claim's, then their trees if they are generated.
 Pair = tuple[Any, ...]
