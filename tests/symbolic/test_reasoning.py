@@ -58,6 +58,26 @@ def test_a_widened_bound_is_final_unless_another_sentence_may_speak_of_it(symbol
     assert (result.verdict, result.confidence >= 0.95) == ("NOT ENOUGH INFO", final)
 
 
+@pytest.mark.parametrize(
+    ("claim", "evidence"),
+    [
+        ("Bella is a dog.", ["All dogs bark.", "Bella barks."]),
+        ("Every graduate can read.", ["Every pilot can read.", "Every pilot is a graduate."]),
+        ("The disk is full.", ["If the disk is full, the backup fails.", "The backup fails."]),
+        ("Bob is taller than Carl.", ["Ann is taller than Bob.", "Ann is taller than Carl."]),
+    ],
+)
+def test_a_fallacy_cites_all_its_premises_and_is_final(symbolic, claim, evidence):
+    result = symbolic.prove(claim, evidence)
+    assert (result.verdict, cited(result), result.confidence >= 0.95) == ("NOT ENOUGH INFO", {0, 1}, True)
+    assert symbolic.prove(claim, [*evidence, "The register settles that."]).confidence < 0.95
+
+
+def test_a_chain_that_may_hold_under_another_name_is_not_final(symbolic):
+    evidence = ["The Pro plan costs more than the Team plan.", "Team costs more than the Basic plan."]
+    assert symbolic.prove("The Pro plan costs more than the Basic plan.", evidence).confidence < 0.95
+
+
 def test_a_chain_may_have_any_number_of_rules(symbolic):
     kinds = ["zorb", "toy", "gadget", "parcel", "burden"]
     evidence = ["Pim is a zorb.", *(f"Every {one} is a {other}." for one, other in pairwise(kinds))]

@@ -31,6 +31,7 @@ def word_lists(name: str) -> dict[str, frozenset[str]]:
     return {key: frozenset(listed(words)) for key, words in _lists()[name].items()}
 
 
+@cache
 def word_classes(name: str) -> dict[str, str]:
     """For each word in a section, the key of the list that has it."""
     return {word: key for key, words in _lists()[name].items() for word in listed(words)}

@@ -9,9 +9,10 @@ from datetime import date
 from fractions import Fraction
 
 from natproof import Sentence
-from natproof.toolkit import Interval, Measure, extras_of
+from natproof.toolkit import Interval, Measure
+from natproof_plugins.lexicon import singular
 from natproof_plugins.provers.reasoning.lists import keyed
-from natproof_plugins.provers.reasoning.numbers import COUNT, DATE, YEARLESS
+from natproof_plugins.provers.reasoning.numbers import COUNT, DATE, YEARLESS, measures_in
 
 _NOTE = re.compile(
     r"(?i)(?:^|\(|, |\b(?:figures|amounts|values|prices|numbers|dollars|euros|pounds)\b.{0,20})\W*"
@@ -38,13 +39,13 @@ def unit_above(unit: Sentence) -> Measure | None:
 
 def _noted(like: Sentence, text: str) -> Measure | None:
     notes = [note for line in text.splitlines() for note in _NOTE.finditer(line)]
-    return _unit(like, f"{notes[-1]['scale'].rstrip('s')} {notes[-1]['unit'] or ''}") if notes else None
+    return _unit(like, f"{singular(notes[-1]['scale'])} {notes[-1]['unit'] or ''}") if notes else None
 
 
 def _unit(like: Sentence, text: str) -> Measure | None:
     text = re.sub(r"(?i)(?<=illion|ousand)s|^\W?000s?", "", text)
     written = f"{text[0]}1{text[1:]}" if text[:1] in tuple("$€£¥") else f"1 {text}"
-    measures = (m for q in extras_of(like.analyzer).quantities(written)[:1] for m in q.measures[:1])
+    measures = measures_in(like, written)[:1]
     return next((m for m in measures if m.written and (m.kind != COUNT or m.written[0].unit != 1)), None)
 
 

@@ -24,7 +24,7 @@ from natproof import (
     Sentence,
     Span,
 )
-from natproof.toolkit import FUNCTIONS, Measure, Written, numbers_in
+from natproof.toolkit import FUNCTIONS, Measure, Written, extras_of, numbers_in
 from natproof_plugins.provers.reasoning.steps import cite
 
 SOURCE = "arithmetic"
@@ -118,6 +118,11 @@ class Number:
 
         claimed = scaled(sure, not self.is_point and bool(below or above))
         return claimed._replace(figure=figure(self.span.text, self.value / unit)), scaled(doubt, True)
+
+
+def measures_in(like: Sentence, text: str) -> list[Measure]:
+    """Each reading of each quantity in a text."""
+    return [measure for each in extras_of(like.analyzer).quantities(text) for measure in each.measures]
 
 
 def ends_of(sentence: Sentence, quantity: Quantity) -> list[Span]:

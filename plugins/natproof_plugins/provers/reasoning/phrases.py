@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from natproof import Polarity, Quantity, Sentence, Span, Token
-from natproof.toolkit import Measure, extras_of, words
+from natproof import Governor, Polarity, Quantity, Sentence, Span, Token
+from natproof.toolkit import extras_of, words
 from natproof_plugins.lexicon import word_list
 
 FINITE = frozenset({"VBZ", "VBP", "VBD", "MD"})
@@ -32,6 +32,11 @@ class Phrase:
     @classmethod
     def of(cls, sentence: Sentence) -> Phrase:
         return cls(sentence, 0, len(sentence.tokens)).trimmed()
+
+    @classmethod
+    def parsed(cls, text: str, like: Sentence) -> Phrase:
+        """A sentence of our own making, which no step can cite."""
+        return cls.of(Sentence(text, 0, len(text), like.analyzer))
 
     def __len__(self) -> int:
         return max(0, self.end - self.start)
@@ -88,6 +93,10 @@ class Phrase:
         return found
 
     @property
+    def governors(self) -> list[Governor]:
+        return [governor for token in self.tokens for governor in token.governors]
+
+    @property
     def tense(self) -> str:
         """That of its first finite verb."""
         verb = next((token for token in self.tokens if token.tag in FINITE), None)
@@ -129,13 +138,9 @@ class Phrase:
         said = words(referent.text) if referent else (w for t in self.tokens for w in words(t.lemma))
         return tuple(word for word in said if word not in word_list("articles"))
 
-    def is_stated(self, but: Container[str] = ()) -> bool:
-        """Whether nothing denies, reports or supposes it, other than governors of the kinds `but`."""
-        return all(
-            governor.kind in but or (governor.asserts and governor.projection.polarity is Polarity.UP)
-            for token in self.tokens
-            for governor in token.governors
-        )
+    def is_stated(self) -> bool:
+        """Whether nothing denies, reports or supposes it."""
+        return all(each.asserts and each.projection.polarity is Polarity.UP for each in self.governors)
 
 
 def _goes_on(token: Token) -> bool:
@@ -152,25 +157,6 @@ class Clause(NamedTuple):
     @property
     def whole(self) -> Phrase:
         return Phrase(self.subject.sentence, self.lead.start, self.predicate.end)
-
-    @property
-    def is_bare(self) -> bool:
-        """Whether it is a subject and a predicate, and nothing else."""
-        return not self.lead and self.is_plain
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether no aside stands between the subject and the predicate."""
-        return not self.whole.since(self.subject.end).before(self.predicate.start).trimmed()
-
-
-def measure_of(like: Sentence, text: str) -> Measure | None:
-    """The quantity that the whole text is."""
-    if not any(quantity.measures for quantity in like.quantities):
-        return None
-    found = Sentence(text, 0, len(text), like.analyzer).quantities
-    whole = len(found) == 1 and found[0].measures and (found[0].start, found[0].end) == (0, len(text))
-    return found[0].measures[0] if whole else None
 
 
 def is_short(sentence: Sentence) -> bool:
@@ -211,9 +197,6 @@ def clause_of(phrase: Phrase) -> Clause | None:
     if phrase.before(subject.start).text.lower() in ("at least", "at most"):
         subject = phrase.before(subject.end)
     predicate = phrase.since(subject.end).trimmed()
-    if (comma := subject.find((",",))) and phrase.norm(subject.end) == ",":
-        asides = phrase.dependents(subjects[0], "appos", "acl:relcl")
-        subject = (
-            subject.before(comma) if any(phrase.below(at).start == comma + 1 for at in asides) else subject
-        )
+    if subject.find((",",)) and phrase.norm(subject.end) == ",":
+        return None  # An aside says more than the clause does: "Orbis, a bank, is large".
     return Clause(phrase.before(subject.start).trimmed(), subject, predicate) if predicate else None

@@ -22,12 +22,12 @@ def is_within(token: Token, stretches: Iterable[Span | Quantity]) -> bool:
     return any(each.start <= token.start < each.end for each in stretches)
 
 
-def best_fit(items: Iterable[T], fit: Callable[[T], int]) -> T | None:
-    """The one item that fits better than all others, if it fits at all."""
+def best_fit(items: Iterable[T], fit: Callable[[T], tuple[int, ...]]) -> T | None:
+    """The one item that fits better than all others. The first of its counts must not be 0."""
     fits = [(fit(item), item) for item in items]
-    most = max((each for each, _ in fits), default=0)
+    most = max((each for each, _ in fits), default=(0,))
     best = [item for each, item in fits if each == most]
-    return best[0] if most and len(best) == 1 else None
+    return best[0] if most[0] and len(best) == 1 else None
 
 
 def same(claim: Span, cited: Span, source: str, reason: str = "a form of the same words") -> Mutation:
@@ -36,7 +36,7 @@ def same(claim: Span, cited: Span, source: str, reason: str = "a form of the sam
 
 
 def cover(claim: Sentence, steps: Iterable[Mutation], premises: Iterable[Span] = ()) -> list[Mutation]:
-    """Words between the steps join the next one. Each of the `premises` is first cited in a step of its own.
+    """Words between the steps join the next one. Each of the `premises` that no step cites gets its own.
 
     If a step refutes, the search finds the proof that ends in REFUTES: that step may take in the open words
     before it, and whatever follows it may be deleted.
@@ -53,11 +53,13 @@ def cover(claim: Sentence, steps: Iterable[Mutation], premises: Iterable[Span] =
             candidates.append(Candidate(start, at + 1, step.op, 2.0 * (start - at), step, True, only_in))
     routes = best_routes(len(pieces), candidates)
     route = routes.get(Verdict.REFUTES) or next(iter(routes.values()))
-    reason = "the proof also rests on this"
-    return [Mutation(None, span, NatOp.SPECIFIC, "premise", reason) for span in dict.fromkeys(premises)] + [
+    chosen = [
         replace(each.item, claim=cite(claim, pieces[each.start][0].start, pieces[each.end - 1][0].end))
         for each in route.steps
     ]
+    uncited = (span for span in dict.fromkeys(premises) if all(span != step.evidence for step in chosen))
+    reason = "the proof also rests on this"
+    return [*(Mutation(None, span, NatOp.SPECIFIC, "premise", reason) for span in uncited), *chosen]
 
 
 def _widened(claim: Sentence, pieces: Sequence[tuple[Span, Mutation]]) -> list[tuple[Span, Mutation]]:

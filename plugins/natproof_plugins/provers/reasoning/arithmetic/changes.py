@@ -11,6 +11,7 @@ from natproof_plugins.provers.reasoning.arithmetic.case import Case, Worked
 from natproof_plugins.provers.reasoning.arithmetic.mentions import CHANGES, NOUNS, Mention, stems
 from natproof_plugins.provers.reasoning.lists import any_in, is_in, keyed
 from natproof_plugins.provers.reasoning.numbers import PERCENT, Calculation, changes, least_refuting
+from natproof_plugins.provers.reasoning.steps import best_fit
 
 _CUES = (*CHANGES, "periods")
 
@@ -83,16 +84,12 @@ def multiple(case: Case) -> Worked | None:
 def _levels(case: Case, topic: frozenset[str]) -> tuple[Mention, Mention] | None:
     """The one old and new level that the claim is about. It may give one of them itself."""
     given = {figure.number.value for figure in case.figures if figure.role != "change"}
-    fits = {
-        pair: (
-            any(m.number.value in given for m in pair),
-            len(topic & pair[1].segment.setting),
-            _is_about(case, pair[1]),
-        )
-        for pair in _pairs([m for m in case.mentions if m.role != "change" and m.number.is_point])
-    }
-    best = [pair for pair, fit in fits.items() if fit == max(fits.values()) and any(fit[:2])]
-    return best[0] if len(best) == 1 else None
+
+    def fit(pair: tuple[Mention, Mention]) -> tuple[int, ...]:
+        repeated, named = any(m.number.value in given for m in pair), len(topic & pair[1].segment.setting)
+        return repeated or named > 0, repeated, named, _is_about(case, pair[1])
+
+    return best_fit({*_pairs([m for m in case.mentions if m.role != "change" and m.number.is_point])}, fit)
 
 
 def _is_about(case: Case, mention: Mention) -> bool:

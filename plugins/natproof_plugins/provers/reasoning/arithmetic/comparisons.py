@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 
 from natproof import NatOp
 from natproof_plugins.provers.reasoning.arithmetic.case import Case, Worked
 from natproof_plugins.provers.reasoning.arithmetic.mentions import Mention
 from natproof_plugins.provers.reasoning.lists import is_in
 from natproof_plugins.provers.reasoning.numbers import COUNT, PERCENT, TIMES, Calculation
+from natproof_plugins.provers.reasoning.steps import best_fit
 
 
 def _direction(mention: Mention) -> int:
@@ -19,19 +19,14 @@ def _direction(mention: Mention) -> int:
 
 def _best(mentions: Sequence[Mention], terms: frozenset[str]) -> Mention | None:
     """The one mention whose noun, or else whose segment, has the most of the terms."""
-    fits = [(len(terms & m.segment.terms), len(terms & m.counted)) for m in mentions]
-    best = max(fits, default=(0, 0))
-    return mentions[fits.index(best)] if best[0] and fits.count(best) == 1 else None
+    return best_fit(mentions, lambda m: (len(terms & m.segment.terms), len(terms & m.counted)))
 
 
 def comparison(case: Case, figure: Mention) -> Worked | None:
     """As in "17 more staff than Graz", "twice as many geese as ducks" and "20% less than Ben"."""
     multiple, words = figure.number.kind == TIMES and figure.beside(1).norm == "as", figure.segment.words
-    links = [
-        t
-        for t in words
-        if t.norm in (("as",) if multiple else ("than", "compared")) and t.start > figure.beside(1).start
-    ]
+    linking = ("as",) if multiple else ("than", "compared")
+    links = [token for token in words if token.norm in linking and token.start > figure.beside(1).start]
     if not (multiple or _direction(figure)) or not links:
         return None
     function = "ratio" if multiple else "change" if figure.number.kind == PERCENT else "difference"
@@ -47,24 +42,6 @@ def comparison(case: Case, figure: Mention) -> Worked | None:
     stated = figure.number.signed(_direction(figure) or 1)
     step = Calculation(function, [one.number, other.number], what).step(case.span(figure), stated)
     return case.work(figure, step, [one, other], links)
-
-
-def times_as_many(case: Case, figure: Mention) -> Worked | None:
-    """Orbis's figure, from "Orbis sold twice as many phones as Kredo" and Kredo's."""
-    factors = [m for m in case.levels if m.number.kind == TIMES and m.beside(1).norm == "as"]
-    bases = [m for m in case.levels if case.alike(figure, m)]
-    if len(factors) != 1 or len(bases) != 1 or case.repeats(figure):
-        return None
-    [factor], [base], unit = factors, bases, figure.number.written.unit
-    links = [
-        t for t in factor.segment.tokens if t.norm in ("as", "than") and t.start > factor.beside(1).start
-    ]
-    theirs = case.topic(t for t in factor.segment.tokens if links and t.start > links[0].start)
-    ours = case.topic(figure.segment.words)
-    if not theirs or not theirs <= base.segment.terms or not ours <= factor.segment.terms - theirs:
-        return None
-    step = Calculation("product", [base.number, factor.number], "so many times", [unit, Fraction(1), unit])
-    return case.work(figure, step, [base, factor]) if ours - base.segment.terms else None
 
 
 def share(case: Case, figure: Mention) -> Worked | None:

@@ -16,7 +16,7 @@ from natproof_plugins.provers.reasoning.arithmetic.case import Case, Worked
 from natproof_plugins.provers.reasoning.arithmetic.mentions import Segment
 from natproof_plugins.provers.reasoning.arithmetic.times import Event, Question, events_in, segment_at
 from natproof_plugins.provers.reasoning.lists import keyed, section
-from natproof_plugins.provers.reasoning.numbers import DATE, SOURCE, YEARLESS, operand
+from natproof_plugins.provers.reasoning.numbers import DATE, SOURCE, YEARLESS, measures_in, operand
 from natproof_plugins.provers.reasoning.steps import cite
 
 WEEKDAY = re.compile(rf"\b(?:{'|'.join(section('weekdays'))})\b")
@@ -100,9 +100,7 @@ def _days_away(words: re.Match[str], sent: date, segment: Segment) -> list[int]:
         days = (sent + relativedelta(days=side, weekday=wanted) - sent).days
         return [days, days + 7 * side] if 0 <= sent.weekday() + days < 7 else [days]
     length = re.sub(r"(?i)^a ", "one ", words["ago"] or words["ahead"])
-    seconds = [
-        m.core.low[0] for q in extras_of(segment.sentence.analyzer).quantities(length) for m in q.measures
-    ]
+    seconds = [measure.core.low[0] for measure in measures_in(segment.sentence, length)]
     # "Did it in three days" says how long it took.
     sign = -1 if words["ago"] else not past
     return [sign * int(each // 86_400) for each in seconds if sign and 0 < each < 10**8]
@@ -110,10 +108,10 @@ def _days_away(words: re.Match[str], sent: date, segment: Segment) -> list[int]:
 
 def numeric_date(case: Case, claimed: Event) -> Worked | None:
     """A date from a timestamp, or from `04/03/2024` if its column or its text shows which is the day."""
-    find, question = extras_of(case.claim.analyzer).quantities, Question.of(case, claimed.span)
+    question = Question.of(case, claimed.span)
 
     def is_claimed(text: str) -> bool:
-        return any(notation.falls_in(m, claimed.measure) for q in find(text) for m in q.measures)
+        return any(notation.falls_in(m, claimed.measure) for m in measures_in(case.claim, text))
 
     events, withheld = [], []
     for unit in case.problem.ranked:

@@ -25,11 +25,8 @@ def duration(case: Case, figure: Mention) -> Worked | None:
     aged = any_in(map(figure.beside, (-2, -1, 1)), "ages")
     in_years = number.kind == "calendar time" and number.written.unit >= 12
     spans = figure.segment.does("lasting") or any_in(map(figure.beside, (-1, 1, 2)), "apart", "for")
-    if not (
-        in_years or (number.kind == COUNT and not figure.noun)
-        if aged
-        else spans and (in_years or number.kind == "duration")
-    ):
+    bare_age = aged and number.kind == COUNT and not figure.noun
+    if not (bare_age or (in_years and (aged or spans)) or (spans and not aged and number.kind == "duration")):
         return None
     function = "years" if in_years or aged else "days" if number.written.unit >= _SIZES["days"] else "minutes"
     topic = case.topic(words, *_CUES)

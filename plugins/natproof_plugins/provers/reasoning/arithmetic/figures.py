@@ -16,7 +16,6 @@ from natproof_plugins.provers.reasoning.arithmetic.comparisons import (
     conversion,
     other_limit,
     share,
-    times_as_many,
 )
 from natproof_plugins.provers.reasoning.arithmetic.dates import WEEKDAY, numeric_date, relative_date, weekday
 from natproof_plugins.provers.reasoning.arithmetic.durations import duration
@@ -27,22 +26,11 @@ from natproof_plugins.provers.reasoning.arithmetic.totals import included, total
 from natproof_plugins.provers.reasoning.arithmetic.zones import other_zone
 from natproof_plugins.provers.reasoning.lists import is_in, keyed
 from natproof_plugins.provers.reasoning.numbers import SOURCE
+from natproof_plugins.provers.reasoning.phrases import Phrase
 from natproof_plugins.provers.reasoning.steps import cover, is_within, same
 from natproof_plugins.provers.reasoning.tables.proofs import ask_tables
 
-_MECHANISMS = (
-    change,
-    duration,
-    comparison,
-    times_as_many,
-    share,
-    included,
-    product,
-    quotient,
-    travel,
-    total,
-    conversion,
-)
+_MECHANISMS = (change, duration, comparison, share, included, product, quotient, travel, total, conversion)
 _MOST_FIGURES = 12
 _Found = tuple[list[Mutation], list[Derivation]]
 # A problem's sources are made for it alone, so what is found goes when the problem does.
@@ -144,10 +132,7 @@ def _derivations(case: Case, worked: Sequence[Worked]) -> Iterator[Derivation]:
                 steps.append(same(case.span(figure), mention.number.span, SOURCE, "the same figure"))
                 free = [token for token in free if token not in claim.tokens[figure.start : figure.end]]
     governing = {
-        governor.token
-        for t in claim.tokens
-        for governor in t.governors
-        if governor.kind not in ("restrictor", "body", "generic")
+        g.token for g in Phrase.of(claim).governors if g.kind not in ("restrictor", "body", "generic")
     }
     for at, token in enumerate(claim.tokens):
         terms, span = stems(claim, [token]), claim.span(at, at + 1)

@@ -7,11 +7,10 @@ from fractions import Fraction
 from itertools import permutations
 
 from natproof import NatOp, Token
-from natproof.toolkit import extras_of
 from natproof_plugins.provers.reasoning.arithmetic.case import Case, Worked
 from natproof_plugins.provers.reasoning.arithmetic.mentions import NOUNS, Mention
 from natproof_plugins.provers.reasoning.lists import any_in, is_in
-from natproof_plugins.provers.reasoning.numbers import COUNT, Calculation, figure
+from natproof_plugins.provers.reasoning.numbers import COUNT, Calculation, figure, measures_in
 from natproof_plugins.provers.reasoning.steps import is_within
 
 _TRAVEL = ("length", "speed", "duration")
@@ -90,7 +89,7 @@ def _per(mention: Mention) -> Sequence[Token] | None:
 def _size(count: Mention, per: Sequence[Token]) -> Fraction | None:
     """How much of a figure is one of what the rate is for, if the figure counts those."""
     said = " ".join(["1", *(token.text for token in per)][-2:])
-    for unit in (m for q in extras_of(count.sentence.analyzer).quantities(said) for m in q.measures[:1]):
+    for unit in measures_in(count.sentence, said)[:1]:
         if unit.kind != COUNT:
             return unit.written[0].number * unit.written[0].unit if unit.kind == count.number.kind else None
     named = {token.lemma for token in per} <= {token.lemma for token in count.noun}

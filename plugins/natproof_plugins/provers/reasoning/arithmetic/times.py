@@ -105,7 +105,7 @@ class Question(NamedTuple):
 
         If the evidence has the rest somewhere else, that may be the event that is meant.
         """
-        event = best_fit(events, lambda each: len(self.topic & each.segment.setting))
+        event = best_fit(events, lambda each: (len(self.topic & each.segment.setting),))
         unsaid = self.topic - event.segment.setting if event else self.topic
         if not event or 2 * len(unsaid) > len(self.topic) or unsaid & self.case.problem.vocabulary:
             return None

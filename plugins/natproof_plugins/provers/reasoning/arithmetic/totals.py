@@ -63,14 +63,12 @@ def _sum(case: Case, asked: Mention, parts: list[Mention]) -> Worked | None:
         or any_in(tokens, "overlapping")
     ):
         return None
-    if not (len(verbs) == 1 or (joined and named)) or not (cued or one_holder):
+    if len(verbs) > 1 or not (cued or one_holder):
         return None
-    whole = len(sentences) in (1, len(case.problem.evidence)) or (joined and bool(named))
     counts = [m for m in case.mentions if m.sentence in sentences and m.number.kind == asked.number.kind]
+    all_counted = len(counts) == len(parts) or bool(asked.counted & shared)
     whole = (
-        whole
-        and not any_in(tokens, "partial")
-        and (len(counts) == len(parts) or bool(asked.counted & shared))
+        all_counted and len(sentences) in (1, len(case.problem.evidence)) and not any_in(tokens, "partial")
     )
     what = f"the {'total' if function == 'sum' else function} of the figures cited"
     calculation = Calculation(function, [part.number for part in chosen], what, compute=compute)

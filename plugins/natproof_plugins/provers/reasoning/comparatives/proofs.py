@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 from natproof import Mutation, NatOp, Problem, Sentence
@@ -41,7 +42,7 @@ def compared(problem: Problem, is_stated: Callable[[Sentence], bool]) -> Derivat
         return None
     parts = coordinated(sentence)
     clause = clause_of(parts[0]) if len(parts) == 1 else None
-    claim = read(clause) if clause and clause.is_plain else None
+    claim = read(clause) if clause else None
     if claim is None:
         return None
     short = list(filter(is_stated, short))
@@ -121,8 +122,11 @@ def _is_understood(degrees: Degrees, evidence: _Evidence) -> bool:
     }
     known = {term[:2] for s in degrees.statements for term in (*s.subjects, *s.standards)}
     known |= {(member.name, claim.frame) for member in evidence.members if known}
+    # "Team" may be "the Team plan".
+    aliased = any({*one} < {*other} for (one, _), (other, _) in permutations(known, 2))
     return (
-        all(statement.clause in placed for statement in evidence.statements)
+        not aliased
+        and all(statement.clause in placed for statement in evidence.statements)
         and all(term[:2] in known for term in (*claim.subjects, *claim.standards))
         and not any(statement.vague for statement in (claim, *degrees.statements))
     )
@@ -131,7 +135,8 @@ def _is_understood(degrees: Degrees, evidence: _Evidence) -> bool:
 def _derivation(degrees: Degrees, op: NatOp, inference: Inference | None) -> Derivation:
     """A step for each thing that is compared, and one for the relation between them."""
     claim, reason = degrees.claim, "the evidence's comparisons and measures leave this open"
-    spans, reason = inferred_from(inference, op) if inference else ([], reason)
+    everything = [premise.span for premise in degrees.premises if premise.span]
+    spans, reason = inferred_from(inference, op) if inference else (everything, reason)
     used = [each for each in degrees.statements if each.clause.whole.span in spans] or degrees.statements
     mentions = {
         place.key(): place.span
@@ -148,4 +153,4 @@ def _derivation(degrees: Degrees, op: NatOp, inference: Inference | None) -> Der
     steps.append(Mutation(relation.span, cited, op, _SOURCE, reason, inference=inference))
     # "As tall as" allows taller, but many readers take it to mean "just as tall as".
     loose = not inference and any(each.compares and each.gap == AT_LEAST for each in used)
-    return Derivation(cover(relation.sentence, steps, (span for span in spans if span != cited)), not loose)
+    return Derivation(cover(relation.sentence, steps, spans), not loose)

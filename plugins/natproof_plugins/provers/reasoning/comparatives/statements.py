@@ -14,11 +14,11 @@ from itertools import pairwise
 from math import inf
 from typing import Literal, NamedTuple
 
-from natproof import Token
-from natproof.toolkit import Interval, Measure, words
+from natproof import Sentence, Token
+from natproof.toolkit import Interval, Measure, extras_of, words
 from natproof_plugins.lexicon import lemmatize, listed, word_classes, word_list
 from natproof_plugins.provers.reasoning.comparatives.scales import grammar, listed_scales, scales_of
-from natproof_plugins.provers.reasoning.phrases import FINITE, Clause, Phrase, measure_of
+from natproof_plugins.provers.reasoning.phrases import FINITE, Clause, Phrase
 
 Words = tuple[str, ...]
 BE: Words = ("be",)
@@ -29,6 +29,7 @@ _OWN = frozenset(
     {"comparative", "superlative", "modifier", "restrictor", "body", "generic", "conjunction", "disjunction"}
 )
 _GRADABLE = frozenset({"ADJ", "ADV"})
+_GRADERS = {"more": MORE, "most": MORE, "less": NONE.beyond("<"), "least": NONE.beyond("<")}
 _AMOUNTS = ("more", "less", "fewer")
 
 
@@ -82,7 +83,7 @@ def read(clause: Clause) -> Statement | None:
             break
     else:
         return None
-    subjects = statement.subjects or _terms(clause.subject, statement.frame)
+    subjects = _terms(clause.subject, statement.frame)
     quantified = any(term.quantifier for term in (*subjects, *statement.standards))
     several = len(subjects) > 1 or len(statement.standards) > 1
     if not subjects or (negation is not None and (quantified or several)):
@@ -94,18 +95,11 @@ def read(clause: Clause) -> Statement | None:
 
 
 def _is_negation(predicate: Phrase, at: int) -> bool:
+    """ "Is not" and "no taller than Bob", but not "no more than 5", which is a quantity."""
     tokens = predicate.sentence.tokens
     if predicate.norm(at) == "no" and at + 1 in predicate:
-        return (_is_comparative(tokens[at + 1]) and predicate.norm(at + 2) != "than") or _is_no_er(
-            predicate, at
-        )
+        return _is_comparative(tokens[at + 1]) and not any(at in each for each, _ in predicate.quantities)
     return predicate.norm(at) == "not" and at - 1 in predicate and tokens[at - 1].pos == "AUX"
-
-
-def _is_no_er(predicate: Phrase, at: int) -> bool:
-    """ "No taller than Bob", but not "no more than 5", which is a quantity."""
-    counted = any(at in phrase for phrase, _ in predicate.quantities)
-    return _is_comparative(predicate.sentence.tokens[at + 1]) and not counted
 
 
 def _is_asserted(clause: Clause, negation: int | None) -> bool:
@@ -114,8 +108,7 @@ def _is_asserted(clause: Clause, negation: int | None) -> bool:
         governor.token == negation
         or (governor.token in clause.whole and governor.kind in _OWN)
         or tokens[governor.token].norm == "can"
-        for token in clause.whole.tokens
-        for governor in token.governors
+        for governor in clause.whole.governors
     )
 
 
@@ -131,9 +124,7 @@ def _comparative(clause: Clause, rest: list[int]) -> Statement | None:
     after_object = tokens[marker - 1].role == "obj" and predicate.norm(marker) in (*_AMOUNTS, "better")
     if after_object and marker + 1 == than == predicate.end - 2:
         return None  # In "likes Bob more than Carl", Carl may like or be liked.
-    word, gap, end = _degree(tokens[marker]), MORE, marker + 1
-    if predicate.norm(marker) in ("more", "less") and _grades(predicate.before(than), end):
-        word, gap, end = _degree(tokens[end]), MORE if word == "many" else NONE.beyond("<"), end + 1
+    word, gap, end = _graded(predicate, marker, _grades(predicate.before(than), marker + 1))
     statement = Statement(clause, word, (), gap)
     start = marker
     if margin := next((found for found in predicate.quantities if found[0].end == marker), None):
@@ -158,13 +149,10 @@ def _equative(clause: Clause, rest: list[int]) -> Statement | None:
         return None
     start = _skip_back(predicate, first, "equalizers")
     statement = Statement(clause, _degree(tokens[first + 1]), (), NONE if start < first else AT_LEAST)
-    for phrase, quantity in predicate.quantities:
-        if phrase.end == first and quantity.kind == "times" and quantity.measures[0].core.low > (1, 0):
-            start, statement = phrase.start, replace(statement, gap=MORE, vague=True)
-    bounded = _skip_back(predicate, start, "emphasis")
-    found = _against(statement, rest, range(bounded, first + 2), second)
-    # "As tall as 4 feet" gives the height.
-    return replace(found, gap=NONE) if found and found.measure and bounded == first else found
+    factor = next(((phrase, each) for phrase, each in predicate.quantities if phrase.end == first), None)
+    if factor and factor[1].kind == "times" and factor[1].measures[0].core.low > (1, 0):
+        start, statement = factor[0].start, replace(statement, gap=MORE, vague=True)
+    return _against(statement, rest, range(_skip_back(predicate, start, "emphasis"), first + 2), second)
 
 
 def _sequence(clause: Clause, rest: list[int]) -> Statement | None:
@@ -187,9 +175,7 @@ def _superlative(clause: Clause, rest: list[int]) -> Statement | None:
     )
     if at is None or _frame(clause, (other for other in rest if other < at)) != BE:
         return None
-    word, gap, end = _degree(tokens[at]), MORE, at + 1
-    if predicate.norm(at) in ("most", "least") and end in predicate:
-        word, gap, end = _degree(tokens[end]), MORE if word == "many" else NONE.beyond("<"), end + 1
+    word, gap, end = _graded(predicate, at, at + 1 in predicate)
     kind = predicate.since(end)
     if not kind or kind.find(("and", "or", ",")) is not None:
         return None
@@ -232,6 +218,14 @@ def _positive(clause: Clause, rest: list[int]) -> Statement | None:
     return _framed(statement, rest, range(start, at + 1), predicate.end)
 
 
+def _graded(predicate: Phrase, at: int, grades_next: bool) -> tuple[str, Interval, int]:
+    """The word that "taller" or "least tall" is a degree of, the gap that it means, and where it ends."""
+    tokens, direction = predicate.sentence.tokens, _GRADERS.get(predicate.norm(at))
+    if direction and grades_next:
+        return _degree(tokens[at + 1]), direction, at + 2
+    return _degree(tokens[at]), MORE, at + 1
+
+
 def _framed(statement: Statement, rest: list[int], used: range, end: int) -> Statement:
     """With the frame that is left of the predicate up to `end`. In "is a taller boy", that is "be"."""
     clause = statement.clause
@@ -248,11 +242,11 @@ def _against(statement: Statement, rest: list[int], used: range, link: int) -> S
     clause = statement.clause
     statement = _framed(statement, rest, used, link)
     standard = clause.predicate.since(link + 1)
-    if not standard:
+    if not standard or _is_qualified(clause.predicate, [at for at in rest if at < used.start]):
         return None
     tokens, frame = standard.sentence.tokens, statement.frame
     if standard.norm(standard.start) not in frame and (
-        measure := measure_of(standard.sentence, standard.text)
+        measure := _measure_of(standard.sentence, standard.text)
     ):
         return replace(statement, measure=measure, figure=standard) if not statement.margin else None
     if tokens[standard.start].pos == "ADP":
@@ -276,6 +270,20 @@ def _against(statement: Statement, rest: list[int], used: range, link: int) -> S
         frame = (*_frame(clause._replace(lead=clause.lead.before(0)), tail), *counted)
     standards = _terms(standard, frame, clause.subject.key())
     return replace(statement, standards=standards, standard=standard) if standards else None
+
+
+def _is_qualified(predicate: Phrase, opening: list[int]) -> bool:
+    """Whether the words before a comparison say how far or how often it holds: "a day before", "half as".
+
+    Such comparisons make no chain: a day before a day before is two days before.
+    """
+    tokens = predicate.sentence.tokens
+    return any(tokens[at].pos == "ADV" for at in opening) or any(
+        [tokens[at].lemma] in _listed("extents")
+        or any(figure.end - 1 <= at <= figure.end for figure, _ in predicate.quantities)
+        or (tokens[at].pos == "NOUN" and (tokens[at].head > at or predicate.norm(at - 1) in ("a", "an")))
+        for at in opening[-1:]
+    )
 
 
 def _terms(phrase: Phrase, frame: Words, subject: Words = ()) -> tuple[Term, ...]:
@@ -310,7 +318,7 @@ def _quantifier(phrase: Phrase) -> str:
     first = phrase.norm(phrase.start)
     if first in word_list("referring_determiners"):
         return "all" if first == "any" else ""
-    return _quantifiers().get(first, "")
+    return word_classes("quantifiers").get(first, "")
 
 
 def _frame(clause: Clause, predicate: Iterable[int]) -> Words:
@@ -359,8 +367,16 @@ def is_bounded(end: tuple[Fraction | float, int]) -> bool:
 def with_unit(statement: Statement, unit: str) -> Statement:
     """Read "Ann is 34" as "Ann is 34 years"."""
     figure = statement.figure
-    measure = measure_of(figure.sentence, f"{figure.text} {unit}") if figure else None
+    measure = _measure_of(figure.sentence, f"{figure.text} {unit}") if figure else None
     return replace(statement, measure=measure) if measure else statement
+
+
+def _measure_of(like: Sentence, text: str) -> Measure | None:
+    """The quantity that the whole text is."""
+    found = extras_of(like.analyzer).quantities(text)
+    return next(
+        (m for each in found if (each.start, each.end) == (0, len(text)) for m in each.measures), None
+    )
 
 
 def _is_verb(token: Token) -> bool:
@@ -382,13 +398,8 @@ def _grades(phrase: Phrase, at: int) -> bool:
 
 def _degree(token: Token) -> str:
     """The word that this one is a degree of."""
-    return _degrees().get(token.norm) or lemmatize(
-        token.norm, "ADJ", "JJR" if _ends_as_graded(token) else "JJ"
-    )
-
-
-def _ends_as_graded(token: Token) -> bool:
-    return token.norm.endswith(("er", "est")) and token.tag not in ("JJ", "RB")
+    graded = token.norm.endswith(("er", "est")) and token.tag not in ("JJ", "RB")
+    return _degrees().get(token.norm) or lemmatize(token.norm, "ADJ", "JJR" if graded else "JJ")
 
 
 def _skip_back(phrase: Phrase, end: int, name: str) -> int:
@@ -407,8 +418,3 @@ def _listed(name: str) -> list[list[str]]:
 @cache
 def _degrees() -> dict[str, str]:
     return {form: word for word, forms in grammar()["degrees"].items() for form in listed(forms)}
-
-
-@cache
-def _quantifiers() -> dict[str, str]:
-    return word_classes("quantifiers")

@@ -9,9 +9,16 @@ from natproof.toolkit import Interval, Measure, words
 from natproof_plugins.lexicon import singular, word_list
 from natproof_plugins.provers.reasoning.phrases import FINITE, NOMINAL, Phrase
 
-Link = Literal["", "be", "be a", "have", "object"]
+Link = Literal["", "be", "be a", "object"]
 _RELATIVES = ("who", "that", "which")
 _PLURALS = {"is": "are", "was": "were", "has": "have"}
+# A sentence for each link, in the present and in the past.
+_FRAMES = {
+    "": ("They {}.", "They {}."),
+    "object": ("{} them.", "{} them."),
+    "be": ("They are {}.", "They were {}."),
+    "be a": ("It is a {}.", "It was a {}."),
+}
 # "Must not smoke" is no denial of "must smoke".
 _DENIABLE = ("do", "be", "have", "can", "will")
 
@@ -56,14 +63,8 @@ class Predicate(NamedTuple):
                 text if at and tokens[at - 1].end == token.start and at - 1 != self.negation else f" {text}"
             )
         past, phrase = self.tense == "past", "".join(said).strip()
-        frames = {"": "They {}.", "object": "{} them.", "have": "They have {}."}
-        copulas = {
-            "be": "They were {}." if past else "They are {}.",
-            "be a": "It was a {}." if past else "It is a {}.",
-        }
-        return (frames | copulas)[self.link].format(
-            phrase if self.phrase.start or self.link == "object" else phrase.lower()
-        )
+        frame = _FRAMES[self.link][past]
+        return frame.format(phrase if self.phrase.start or self.link == "object" else phrase.lower())
 
     @property
     def figure(self) -> tuple[tuple[str, ...], Measure] | None:
@@ -71,10 +72,8 @@ class Predicate(NamedTuple):
         if len(self.phrase.quantities) != 1:
             return None
         [(figure, quantity)] = self.phrase.quantities
-        measure, others = (
-            quantity.measures[0],
-            [word for word in self.key if word not in self._replace(phrase=figure, link="", tense="").key],
-        )
+        measure, own = quantity.measures[0], self._replace(phrase=figure, link="", tense="").key
+        others = [word for word in self.key if word not in own]
         if "exceed" in others and not measure.bounded:
             measure = measure.within(measure.core.beyond(">"))
         if "old" in others and measure.kind == "calendar time":
@@ -96,14 +95,7 @@ def predicates_of(phrase: Phrase, link: Link = "") -> tuple[Predicate, ...]:
     rest = phrase.since((negation or verb) + 1)
     if link or verb > phrase.start or tokens[verb].lemma != "be" or not rest or not plain:
         return (whole,)
-    opener = next(
-        (
-            len(each)
-            for each in (("a",), ("an",), ("one", "of", "the"))
-            if tuple(map(rest.norm, rest))[: len(each)] == each
-        ),
-        0,
-    )
+    opener = 3 if rest.text.startswith("one of the ") else int(rest.norm(rest.start) in ("a", "an"))
     if not opener and not (
         tokens[rest.noun].tag in ("NNS", "NNPS")
         and rest.tokens[0].pos in ("ADJ", "NOUN", "PROPN")
@@ -148,8 +140,4 @@ def conditions_in(modifiers: Phrase) -> tuple[Predicate, ...]:
     first, rest = modifiers.norm(modifiers.start), modifiers.since(modifiers.start + 1)
     if first in _RELATIVES and rest:
         return predicates_of(rest, "object" if rest.tokens[0].pos in (*NOMINAL, "DET") else "")
-    if relative := rest.find(_RELATIVES):
-        return *conditions_in(modifiers.before(relative)), *conditions_in(modifiers.since(relative))
-    if first in ("with", "without") and rest:
-        return (Predicate(rest, "have", negated=first == "without"),)
     return (Predicate(modifiers, "be"),)

@@ -15,7 +15,7 @@ from natproof_plugins.provers.derivations import Derivation
 from natproof_plugins.provers.reasoning.phrases import Phrase, is_short
 from natproof_plugins.provers.reasoning.premises.predicates import Predicate
 from natproof_plugins.provers.reasoning.premises.statements import (
-    Compound,
+    Conditional,
     Statement,
     makes_exception,
     read,
@@ -43,10 +43,16 @@ class _Said(NamedTuple):
 
 def _implication(given: Sequence[_Said], then: Sequence[_Said]) -> Implication:
     """What is negated changes sides."""
-    sides = [(each.name, each.predicate.negated) for each in given] + [
-        (e.name, not e.predicate.negated) for e in then
-    ]
+    sides = [(each.name, each.predicate.negated) for each in given]
+    sides += [(each.name, not each.predicate.negated) for each in then]
     return Implication(*(tuple(name for name, side in sides if side is wanted) for wanted in (False, True)))
+
+
+def _link(one: _Said, other: _Said, implies: bool) -> Premise:
+    """That one gives the other, or else rules it out."""
+    return Premise(
+        None, Implication((one.name,), (other.name,)) if implies else Implication((one.name, other.name), ())
+    )
 
 
 def inferred(problem: Problem, align: Align, is_stated: Callable[[Sentence], bool]) -> Iterator[Derivation]:
@@ -83,13 +89,14 @@ class _Argument:
         problem: Problem,
         goal: Statement,
         witness: Statement | None,
-        readings: dict[Sentence, list[Statement | Compound]],
+        readings: dict[Sentence, list[Statement | Conditional]],
     ) -> None:
         self._problem, self._goal, self._thing = problem, goal, goal.thing.key()
         self._premises: list[Premise] = []
         self._rules: dict[Premise, list[_Said]] = {}
         self._doubtful: set[Premise] = set()
         self._facts: dict[_Said, Span] = {}
+        self._mentions: list[Phrase] = []
         self._assumed, self._wanted = self._said(goal.restrictor), self._said(goal.body)
         if witness:
             # If few meet its body, and whatever meets the claim's does, then few meet the claim's.
@@ -107,10 +114,12 @@ class _Argument:
         self._facts |= dict.fromkeys(facts, Phrase.of(sentence).span)
         self._premises += (Premise(Phrase.of(sentence).span, _implication([], [fact])) for fact in facts)
 
-    def _add(self, sentence: Sentence, found: Statement | Compound) -> None:
-        if isinstance(found, Compound):
-            given, then = ([said for each in side for said in self._said(each.body, each)] for side in found)
-            rules = [(given, then)]
+    def _add(self, sentence: Sentence, found: Statement | Conditional) -> None:
+        things = (each.thing for each in (found if isinstance(found, Conditional) else [found]) if each)
+        self._mentions += (t for t in things if t.sentence is sentence and t.key() == self._thing)
+        if isinstance(found, Conditional):
+            given = self._said(found.given.body, found.given) if found.given else []
+            rules = [(given, self._said(found.then.body, found.then))]
         elif found.extent == "all":
             rules = [(self._said(found.restrictor), [outcome]) for outcome in self._said(found.body)]
         else:
@@ -140,44 +149,25 @@ class _Argument:
         yield from filter(None, [found])
 
     def _axiom(self, one: _Said, other: _Said) -> Premise | None:
-        """ "$700" is "above $500". What a rule asks, it will ask. Who was a passenger is one, in the past."""
-        ours, theirs = one.predicate.figure, other.predicate.figure
-        ruled = any(one == each[-1] for each in self._rules.values())
-        if ruled and one.thing == other.thing and other.predicate.key == ("will", *one.predicate.key):
-            return Premise(None, Implication((one.name,), (other.name,)))
+        """ "$700" is "above $500". Who was a passenger is one, in the past."""
         if one.name == f"{other.name} (past)" and other.predicate.link == "be a":
-            past = Phrase.of(self._problem.claim).tense == "past"
-            return Premise(None, Implication((one.name,), (other.name,))) if past else None
-        if (
-            not _same_scale(one, other)
-            or not ours
-            or not theirs
-            or any(_is_limit(e) for e in (one, other) if e in self._wanted)
-        ):
-            return None
-        if theirs[1].core.holds(ours[1].core):
-            return Premise(None, Implication((one.name,), (other.name,)))
-        return (
-            None
-            if theirs[1].core.meets(ours[1].core)
-            else Premise(None, Implication((one.name, other.name), ()))
+            return _link(one, other, True) if Phrase.of(self._problem.claim).tense == "past" else None
+        ours, theirs = one.predicate.figure, other.predicate.figure
+        governors = (
+            g for each in (one, other) if each in self._wanted for g in each.predicate.phrase.governors
         )
+        if not (ours and theirs and _same_scale(one, other)) or any(g.kind == "limit" for g in governors):
+            return None
+        implied = theirs[1].core.holds(ours[1].core)
+        return _link(one, other, implied) if implied or not theirs[1].core.meets(ours[1].core) else None
 
     def _align(self, align: Align, one: _Said, other: _Said) -> None:
-        evidence, claim, analyzer = (
-            one.predicate.wording,
-            other.predicate.wording,
-            self._problem.claim.analyzer,
-        )
-        sides = Sentence(claim, 0, len(claim), analyzer), (Sentence(evidence, 0, len(evidence), analyzer, 0),)
-        link = align(
-            replace(
-                self._problem, claim=sides[0], evidence=sides[1], passages=(Passage(evidence),), relevance={}
-            )
-        )
+        evidence, claim = one.predicate.wording, Phrase.parsed(other.predicate.wording, self._problem.claim)
+        units = (Sentence(evidence, 0, len(evidence), claim.sentence.analyzer, 0),)
+        posed = replace(self._problem, evidence=units, passages=(Passage(evidence),), relevance={})
+        link = align(replace(posed, claim=claim.sentence))
         if link and link.state is not State.N:
-            says = ((one.name,), (other.name,)) if link.state is State.S else ((one.name, other.name), ())
-            self._premises.append(premise := Premise(None, Implication(*says)))
+            self._premises.append(premise := _link(one, other, link.state is State.S))
             self._doubtful |= set() if link.sound else {premise}
 
     def _decide(self) -> Derivation | None:
@@ -233,37 +223,22 @@ class _Argument:
         accounted = {rule.span for rule, said in self._rules.items() if named[said[-1].name] > 1}
         accounted |= {*self._facts.values()} - {self._facts[e] for e in self._facts if not is_known(e)}
         figured = len(self._problem.evidence) > 1 or any(each.predicate.figure for each in ruled)
-        if len(accounted) < len(self._problem.evidence) or not all(
-            map(is_known, self._assumed + self._wanted)
-        ):
+        # What kind of thing it is matters only to a rule about a kind.
+        kinds = self._assumed if any(each.predicate.link == "be a" for each in ruled) else []
+        if len(accounted) < len(self._problem.evidence) or not all(map(is_known, kinds + self._wanted)):
             return None
         if not figured or self._goal.extent not in ("one", "all"):
             return None
-        step = Mutation(
-            None,
-            next(iter(self._rules)).span,
-            NatOp.INDEPENDENT,
-            SOURCE,
-            "the rule does not settle this case",
-        )
-        return self._covered(step, [], sound=True)
+        spans = [premise.span for premise in (*self._rules, *self._premises) if premise.span]
+        step = Mutation(None, spans[0], NatOp.INDEPENDENT, SOURCE, "the rule does not settle this case")
+        return self._covered(step, spans, sound=True)
 
     def _covered(self, step: Mutation, spans: Sequence[Span], sound: bool) -> Derivation:
         """With a step of its own for a thing that the evidence names."""
         thing, whole = self._goal.thing, Phrase.of(self._problem.claim)
         rest = whole.since(thing.end) or whole.before(thing.start)
-        named = (
-            s.thing
-            for each in self._problem.evidence[:_MOST_SENTENCES]
-            if is_short(each)
-            for s in statements_in(Phrase.of(each))
-        )
-        mention = next((each for each in named if each.key() == self._thing), None)
-        steps = [same(thing.span, mention.span, SOURCE, "the same thing")] if mention else []
-        steps.append(replace(step, claim=rest.span))
-        return Derivation(
-            cover(whole.sentence, steps, (span for span in spans if span != step.evidence)), sound
-        )
+        steps = [same(thing.span, each.span, SOURCE, "the same thing") for each in self._mentions[:1]]
+        return Derivation(cover(whole.sentence, [*steps, replace(step, claim=rest.span)], spans), sound)
 
     def _has_exception(self, spans: Sequence[Span]) -> bool:
         """Whether another sentence, on the same matter or next after a premise, makes an exception."""
@@ -272,12 +247,6 @@ class _Argument:
         others = (each for each in self._problem.evidence if each not in used)
         near = (each for each in others if each.terms & terms or each.previous in used)
         return any(map(makes_exception, near))
-
-
-def _is_limit(said: _Said) -> bool:
-    return any(
-        governor.kind == "limit" for token in said.predicate.phrase.tokens for governor in token.governors
-    )
 
 
 def _same_scale(one: _Said, other: _Said) -> bool:

@@ -43,11 +43,11 @@ class Statement(NamedTuple):
     amount: tuple[str, ...] = ()
 
 
-class Compound(NamedTuple):
-    """If all that is `given` holds, one of `then` does: "if A, B" or "A or B". Each is of one thing."""
+class Conditional(NamedTuple):
+    """ "If A, B", where each is said of one thing. What an ellipsis repeats has no condition."""
 
-    given: tuple[Statement, ...]
-    then: tuple[Statement, ...]
+    given: Statement | None
+    then: Statement
 
 
 def makes_exception(sentence: Sentence) -> bool:
@@ -55,16 +55,16 @@ def makes_exception(sentence: Sentence) -> bool:
     return any(f" {phrase} " in said for phrase in word_list("exceptions"))
 
 
-def read(sentence: Sentence) -> list[Statement | Compound]:
+def read(sentence: Sentence) -> list[Statement | Conditional]:
     """It may be about its subject, and about the object that ends it."""
     whole = Phrase.of(sentence)
     # "Students are exempt" is a rule like any other.
     marks = [at for at in whole if whole.norm(at) in word_list("exceptions")]
     if not whole or sentence.text.endswith("?") or (makes_exception(sentence) and marks != [whole.head]):
         return []
-    if any(g.kind == "condition" for token in whole.tokens for g in token.governors):
+    if any(g.kind == "condition" for g in whole.governors):
         return list(_conditional(whole))
-    return [*_ellipsis(whole)] or [*_alternatives(whole)] or [*statements_in(whole)]
+    return [*_ellipsis(whole)] or [*statements_in(whole)]
 
 
 def statements_in(whole: Phrase) -> Iterator[Statement]:
@@ -73,7 +73,7 @@ def statements_in(whole: Phrase) -> Iterator[Statement]:
         return
     if cut:
         yield from filter(None, [_quantified(cut.subject, predicates_of(cut.predicate), _generic(cut))])
-    if cut or not clause or not clause.is_bare:
+    if cut or not clause or clause.lead:
         return
     subject, predicate = clause.subject, clause.predicate
     floating = predicate.key()[:2] == ("be", "all")
@@ -127,8 +127,7 @@ def _cut_after_figure(whole: Phrase) -> Clause | None:
         return None
     # The figure may have a unit that is not known as one.
     for end in (figure.end, figure.end + 1):
-        said = f"They {whole.since(end).text}."
-        clause = clause_of(Phrase.of(Sentence(said, 0, len(said), whole.sentence.analyzer)))
+        clause = clause_of(Phrase.parsed(f"They {whole.since(end).text}.", whole.sentence))
         if clause and len(clause.subject) == 1 and clause.predicate.tokens[0].tag in ("VBP", "MD"):
             return Clause(whole.before(0), whole.before(end), clause.predicate)
     return None
@@ -243,7 +242,7 @@ def _about_one(phrase: Phrase) -> Statement | None:
     return statement if statement and statement.extent == "one" and len(statement.body) == 1 else None
 
 
-def _conditional(whole: Phrase) -> Iterator[Statement | Compound]:
+def _conditional(whole: Phrase) -> Iterator[Statement | Conditional]:
     """ "If it rains, we stay". "If a guest smokes, they pay" is a rule about guests."""
     mark, comma = whole.find(("if", "when", "whenever")), whole.find((",",))
     if (
@@ -263,35 +262,10 @@ def _conditional(whole: Phrase) -> Iterator[Statement | Compound]:
         if then.thing.text.lower() in ("they", "he", "she", "it") or then.thing.key() == given.thing.key():
             yield Statement(given.thing, "all", (*given.restrictor, *given.body), then.body)
     elif then and (given := _about_one(condition)):
-        yield Compound((given,), (then,))
+        yield Conditional(given, then)
 
 
-def _alternatives(whole: Phrase) -> Iterator[Compound]:
-    """ "Ivo pays by card or by cheque", if nothing but "or" governs any word."""
-    tokens, text = whole.sentence.tokens, whole.sentence.whole
-    marks = {governor.token for token in tokens for governor in token.governors}
-    if len(marks) != 1 or whole.norm(mark := marks.pop()) != "or" or whole.find((",",)) is not None:
-        return
-    scope = [at for at in whole if tokens[at].governors]
-    if not scope[0] < mark < scope[-1]:
-        return
-    # The first starts as the second does: "by card or by cheque", "a cat or a dog".
-    opener = tokens[mark + 1].pos if tokens[mark + 1].pos in ("ADP", "DET") else ""
-    start = max(
-        (at for at in whole.before(mark).since(scope[0] - 2) if tokens[at].pos == opener), default=scope[0]
-    )
-    opening, ending = (
-        text[whole.span.start : tokens[start].start],
-        text[tokens[scope[-1]].end : whole.sentence.end],
-    )
-    sides = whole.since(start).before(mark), whole.since(mark + 1).before(scope[-1] + 1)
-    said = (re.sub(r"(?i)\beither ", "", opening + side.text + ending) for side in sides)
-    found = [_about_one(Phrase.of(Sentence(each, 0, len(each), whole.sentence.analyzer))) for each in said]
-    if found[0] and found[1]:
-        yield Compound((), (found[0], found[1]))
-
-
-def _ellipsis(whole: Phrase) -> Iterator[Compound]:
+def _ellipsis(whole: Phrase) -> Iterator[Conditional]:
     """ "Ann signed the lease. So did Bob." With a pronoun or a second clause, it is open what is repeated."""
     sentence, before = whole.sentence, whole.sentence.previous
     match = next(filter(None, (form.fullmatch(sentence.text) for form in _ELLIPSES)), None)
@@ -306,10 +280,7 @@ def _ellipsis(whole: Phrase) -> Iterator[Compound]:
         and whole.tense == said.tense
     )
     if same_verb and not unclear and (match["no"] or not said.negated):
-        inside = [
-            at
-            for at in whole
-            if match.start("subject") <= sentence.tokens[at].start - sentence.start < match.end("subject")
-        ]
-        thing = Phrase(sentence, inside[0], inside[-1] + 1)
-        yield Compound((), (Statement(thing, "one", (), (said._replace(negated=bool(match["no"])),)),))
+        named = [at for at in whole if sentence.tokens[at].text in match["subject"].split()]
+        if named:
+            thing = Phrase(sentence, named[0], named[-1] + 1)
+            yield Conditional(None, Statement(thing, "one", (), (said._replace(negated=bool(match["no"])),)))

@@ -29,7 +29,7 @@ from natproof_plugins.provers.reasoning.tables.query import SOURCE, Query, Undec
 _YEAR = re.compile(r"(?<![\d$€£.,])(?:19|20)\d\d(?![\d%]|[.,]\d)")
 
 
-def settled(steps: Iterable[Mutation | None]) -> Mutation:
+def settled(*steps: Mutation | None) -> Mutation:
     """The least refuting of the readings that have a result."""
     if (step := least_refuting(steps)) is None:
         raise Undecided
@@ -79,9 +79,8 @@ def count(query: Query, link: Link) -> Mutation:
         claimed = Claimed(low, high, claimed.strict)
     operands = tuple(Operand(grid.labels[row], Fraction(1)) for row in sorted(rows))
     computed = Computed("count", operands, Fraction(len(rows)), claimed)
-    return settled(
-        [judged(query.span(link), operands[0].span, computed, f"{len(rows)} of the {len(grid.rows)} rows")]
-    )
+    what = f"{len(rows)} of the {len(grid.rows)} rows"
+    return settled(judged(query.span(link), operands[0].span, computed, what))
 
 
 def total(query: Query, cue: Link) -> Mutation:
@@ -94,10 +93,8 @@ def total(query: Query, cue: Link) -> Mutation:
     query.name(name, column)
     query.finish("all", "total")
     rows, stated = sorted(query.rows(query.conditions)), only(filter(None, [query.number(link)]))
-    function, compute = offered(query.problem).get(query.text(cue)) or (
-        "mean" if cue.role == "mean" else "sum",
-        None,
-    )
+    usual = "mean" if cue.role == "mean" else "sum"
+    function, compute = offered(query.problem).get(query.text(cue), (usual, None))
     named = bool(query.conditions) and all(len(each.met) == 1 for each in query.conditions)
     require(
         all(each in query.cited for each in query.conditions)
@@ -107,7 +104,7 @@ def total(query: Query, cue: Link) -> Mutation:
         numbers = cells(column, [only(rows), *sorted(grid.rows.difference(rows))])
         require(numbers[0].kind != PERCENT)
         return settled(
-            [Calculation("share-of-sum", numbers, f"its share{column.under}").step(stated.span, stated)]
+            Calculation("share-of-sum", numbers, f"its share{column.under}").step(stated.span, stated)
         )
     own = [
         row for row in grid.summaries if "total" in grid.labels[row].text.lower() and row in column.numbers
@@ -120,7 +117,7 @@ def total(query: Query, cue: Link) -> Mutation:
         numbers = list({number.span: number for number in numbers}.values())  # A merged cell counts once.
     what = f"the {'total' if function == 'sum' else function} of the rows in question{column.under}"
     units = [stated.written.unit] * (len(numbers) + 1)
-    return settled([Calculation(function, numbers, what, units, compute=compute).step(stated.span, stated)])
+    return settled(Calculation(function, numbers, what, units, compute=compute).step(stated.span, stated))
 
 
 def change(query: Query, cue: Link) -> Mutation:
@@ -143,9 +140,9 @@ def change(query: Query, cue: Link) -> Mutation:
     money = stated if stated and stated.kind.isupper() else None
     old, new = (cells(column, [row], money)[0] for column, row in places)
     if stated:
-        return settled(each.step(stated.span, stated.signed(sign)) for each in changes(stated, old, new))
+        return settled(*(each.step(stated.span, stated.signed(sign)) for each in changes(stated, old, new)))
     return settled(
-        [Calculation("difference", [new, old], "the change").step(query.span(cue), beyond_zero(sign))]
+        Calculation("difference", [new, old], "the change").step(query.span(cue), beyond_zero(sign))
     )
 
 

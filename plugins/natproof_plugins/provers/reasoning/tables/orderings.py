@@ -29,11 +29,7 @@ def _scale(query: Query, cue: Link) -> tuple[Column, int]:
     ]
     name = (near or names)[0] if near or len(names) == 1 else None
     unnamed = "" not in degrees().get(query.text(cue), [{}])[0]
-    columns = [
-        column
-        for column in query.grid.columns
-        if unnamed and (column.numbers or column.dates) and sign(column)
-    ]
+    columns = (each for each in query.grid.columns if unnamed and (each.numbers or each.dates) and sign(each))
     column = name.columns[0] if name else only(columns)
     query.take(cue)
     query.name(name or cue, column)
@@ -60,7 +56,7 @@ def superlative(query: Query, cue: Link) -> Mutation:
         numbers, function = cells(column, rows, stated), "largest" if sign > 0 else "smallest"
         units = [stated.written.unit] * (len(rows) + 1)
         return settled(
-            [Calculation(function, numbers, f"the {function}{column.under}", units).step(stated.span, stated)]
+            Calculation(function, numbers, f"the {function}{column.under}", units).step(stated.span, stated)
         )
     row = only(query.rows(query.conditions))
     numbers = cells(column, [row, *(other for other in rows if other != row)])
@@ -68,17 +64,10 @@ def superlative(query: Query, cue: Link) -> Mutation:
     ahead = [value for value in values if sign * value > sign * values[0]]
     require(rows[1:] and (len(ahead) >= place or (query.grid.is_whole and values.count(values[0]) == 1)))
     require(place == 1 or len(set(ahead)) == len(ahead))
-    function, units = (
-        "rank" if sign > 0 else "rank-ascending",
-        [numbers[0].written.unit] * len(rows) + [Fraction(1)],
-    )
-    return settled(
-        [
-            Calculation(function, numbers, f"its place{column.under}", units).step(
-                query.span(cue), Claimed(place, place)
-            )
-        ]
-    )
+    function = "rank" if sign > 0 else "rank-ascending"
+    units = [numbers[0].written.unit] * len(rows) + [Fraction(1)]
+    calculation = Calculation(function, numbers, f"its place{column.under}", units)
+    return settled(calculation.step(query.span(cue), Claimed(place, place)))
 
 
 def comparison(query: Query, cue: Link, pivot: Link) -> Mutation:
@@ -95,13 +84,9 @@ def comparison(query: Query, cue: Link, pivot: Link) -> Mutation:
         query.name(name, column)
     else:
         column, sign = _scale(query, cue)
-    others = [
-        name
-        for name in query.measures()
-        if name.start > pivot.start and query.beside(pivot, 1, FILLERS) is name
-    ]
-    other = others[0].columns[0] if others else column
-    query.name(next(iter(others), None), other)
+    after = query.beside(pivot, 1, FILLERS)
+    rival = next((name for name in query.measures() if name is after), None)
+    query.name(rival, other := rival.columns[0] if rival else column)
     query.finish()
     first, second = query.split(pivot)
     shared = [each for each in first if not any(set(each.columns) & set(c.columns) for c in second)]
@@ -119,10 +104,10 @@ def comparison(query: Query, cue: Link, pivot: Link) -> Mutation:
     numbers = [*cells(column, [ours]), *cells(other, [theirs])]
     require(numbers[0].kind == numbers[1].kind)
     if not stated:
-        return settled([Calculation("difference", numbers, what).step(query.span(cue), beyond_zero(sign))])
+        return settled(Calculation("difference", numbers, what).step(query.span(cue), beyond_zero(sign)))
     if stated.kind in (PERCENT, TIMES) and stated.kind != numbers[0].kind:
         function = "change" if stated.kind == PERCENT else "ratio"
-        return settled([Calculation(function, numbers, what).step(stated.span, stated.signed(sign))])
+        return settled(Calculation(function, numbers, what).step(stated.span, stated.signed(sign)))
     numbers = [only(filter(None, [comparable(number, stated)])) for number in numbers]
     calculation = Calculation("difference", numbers, what, [stated.written.unit] * 3)
-    return settled([calculation.step(stated.span, stated.signed(sign))])
+    return settled(calculation.step(stated.span, stated.signed(sign)))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from natproof import Mutation, NatOp, Problem, Record, Sentence, Table
+from natproof.toolkit import extras_of
 from natproof_plugins.provers.derivations import Derivation
 from natproof_plugins.provers.reasoning.numbers import PERCENT
 from natproof_plugins.provers.reasoning.steps import cover, same
@@ -33,7 +34,7 @@ def ask_tables(problem: Problem) -> tuple[list[Mutation], list[Derivation]]:
             step = _operate(query)
             sound = query.exact and not unknown and step.op is not NatOp.INDEPENDENT
             derivations += [] if unknown else [Derivation(_steps(query, step), sound)]
-            terms = Sentence(problem.claim.whole, *_ends(step), problem.claim.analyzer).terms
+            terms = frozenset(extras_of(problem.claim.analyzer).terms(step.claim.text if step.claim else ""))
             if step.op in (NatOp.EQUIVALENT, NatOp.SPECIFIC):
                 steps += [step] if step.computed and not unknown else []
             elif not any(terms and terms <= each for each in prose):
@@ -41,10 +42,6 @@ def ask_tables(problem: Problem) -> tuple[list[Mutation], list[Derivation]]:
     # Another table may give what this one denies.
     supported = any(derivation.state == "S" for derivation in derivations)
     return [step for step in steps if not supported or step.op in "=<"][:1], derivations
-
-
-def _ends(step: Mutation) -> tuple[int, int]:
-    return (step.claim.start, step.claim.end) if step.claim else (0, 0)
 
 
 def _queries(problem: Problem) -> Iterator[Query]:

@@ -7,9 +7,9 @@ from itertools import islice
 from typing import TypeVar
 
 from natproof import Computed, Mutation, NatOp, Problem, Span
-from natproof.toolkit import Measure, extras_of
+from natproof.toolkit import Measure
 from natproof_plugins.provers.reasoning.lists import words_of
-from natproof_plugins.provers.reasoning.numbers import COUNT, DATE, YEARLESS, Number
+from natproof_plugins.provers.reasoning.numbers import COUNT, DATE, YEARLESS, Number, measures_in
 from natproof_plugins.provers.reasoning.steps import cite
 from natproof_plugins.provers.reasoning.tables import conditions
 from natproof_plugins.provers.reasoning.tables.conditions import Condition, meeting
@@ -112,8 +112,8 @@ class Query:
         """The link as one figure. What the analyser takes for a year may be a number too."""
         if link is None or link.quantity is None:
             return None
-        find, last = extras_of(self.problem.claim.analyzer).quantities, self.words[link.end - 1].text
-        year = [m for q in find(last) for m in q.measures] if self.text(link) in (last, f"in {last}") else []
+        last = self.words[link.end - 1].text
+        year = measures_in(self.problem.claim, last) if self.text(link) in (last, f"in {last}") else []
         measures = [m for m in (*link.quantity.measures, *year) if m.written and not m.frame]
         return Number(self.span(link), measures[0], measures[0].written[0]) if measures else None
 
