@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from math import ceil, floor, inf
 
 from natproof import Governor, Sentence, Token
@@ -71,7 +72,12 @@ class _Builder:
 
     def lost_negations(self, root: Node) -> list[Node]:
         """Those that a misparse has left over no node. As stray words, they keep the claim open."""
+        norms = [token.norm for token in self._tokens]
         denials = [at for at, kind in self._triggers.items() if kind == NEGATION]
+        # The "not" of "not all" may govern nothing at all.
+        denials += (
+            at for at, pair in enumerate(pairwise(norms)) if pair[0] == "not" and pair[1] in QUANTIFIERS
+        )
         for node in root.walk() if denials else ():
             words = (
                 node,

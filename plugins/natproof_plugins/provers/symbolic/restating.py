@@ -251,7 +251,8 @@ def _asides(noun: Node) -> Node:
 
 def _other_head(noun: Node) -> Node:
     """ "The poet Omar" is Omar."""
-    for child in noun.children if noun.kind == "noun" and not noun.operators else ():
+    plain = not noun.operators and (not noun.quantifier or noun.quantifier.word in ("the", "a", "bare"))
+    for child in noun.children if noun.kind == "noun" and plain else ():
         if child.label == "aside" and child.kind == "name" and child.start == noun.end and not child.members:
             before = [each for each in noun.children if each.start < noun.start]
             after = [each for each in noun.children if each.start > child.start]
