@@ -192,7 +192,8 @@ class _Builder:
             )
 
     def _is_ignored(self, segment: Segment) -> bool:
-        if segment.words.startswith("not ") and not any(token.norm in ("but", ",") for token in self._tokens):
+        following = self._tokens[segment.end :]
+        if segment.words.startswith("not ") and not any(token.norm in ("but", ",") for token in following):
             return False  # "Not only" needs its second half.
         return segment.words in IGNORED or self._is_punctuation(segment)
 
@@ -233,7 +234,8 @@ class _Builder:
         if neither and self._triggers.get(neither[0].top) != NEGATION:
             whole.operators.append(negation(self._word(neither[0].top), OUTERMOST))
         elif bare and first.quantifier and first.quantifier.word not in ("a", "bare", "the"):
-            whole.quantifier, whole.key = first.quantifier, "or"  # "No cats and dogs" counts both kinds.
+            whole.quantifier = first.quantifier
+            whole.key = "or" if whole.key == "and" else whole.key  # "No cats and dogs" counts both kinds.
         elif bare and first.quantifier and first.quantifier.phrase:
             for member in whole.members:
                 member.quantifier = first.quantifier
@@ -270,6 +272,8 @@ class _Builder:
             # The parser takes "1½" and "10⁻³" for names.
             is_number = segment.role in ("det", "nummod", "advmod") or not segment.words.isascii()
             return is_number and not segment.below
+        if segment.words == "no":
+            return self._triggers.get(segment.top) != NEGATION  # Or it would deny twice.
         if segment.words == "zero":
             return segment.top in self._triggers
         return segment.words in QUANTIFIERS or (
@@ -351,6 +355,8 @@ class _Builder:
         node.label = self._node(head, tense).label
         node.operators = self._operators(head, below, outer)
         taken = [each for each in auxiliaries if self._tokens[each.top].lemma in word_list("tense_words")]
+        # Only the first verb gives the time, so a later "will" must be paired as a word.
+        taken = [each for each in taken if each is auxiliaries[0] or self._tokens[each.top].tag != "MD"]
         node.marks += (each.top for each in taken)
         rest = [
             each
@@ -372,7 +378,8 @@ class _Builder:
                 for each in (child, *child.members):
                     each.label = "obj" if each.label == "subj" else "subj"
         if not has_subject and (above.shared or head.role == "acl"):
-            node.children.append(node.gap("obj" if tense.passive else "subj"))
+            # First, since a passive may have an object besides: "was crowned a success".
+            node.children.insert(0, node.gap("obj" if tense.passive else "subj"))
         return simplified(node), tense
 
     def _of_the_clause(self, segment: Segment, predicate: Segment, copula: Segment) -> bool:

@@ -148,7 +148,14 @@ class Comparison:
 
     def _coordinated(self, evidence: Node, claim: Node, relate: Callable[[Node, Node], Fit]) -> Fit:
         theirs, ours = (node.members or [_ungoverned(node)] for node in (evidence, claim))
-        fits = [[_governed(relate(given, wanted), given, wanted) for given in theirs] for wanted in ours]
+
+        def member(given: Node, wanted: Node) -> Fit:
+            """One that both lists have answers only to itself: "old and new" is not "old but not new"."""
+            fit = _governed(relate(given, wanted), given, wanted)
+            taken = wanted.key != given.key and any(each.key == wanted.key for each in theirs)
+            return Fit(NOTHING, fit.edits) if taken and wanted.kind != "clause" else fit
+
+        fits = [[member(given, wanted) for given in theirs] for wanted in ours]
         keys = [node.key if node.members else "and" for node in (evidence, claim)]
         holds = coordinated([[fit.holds for fit in row] for row in fits], *(key == "and" for key in keys))
         if not {*keys} <= {"and", "or"} or claim.label == "between":
@@ -452,7 +459,9 @@ def _in_tense(head: Fit, evidence: Node, claim: Node) -> Fit:
         (len(times) == 1 and (all(before) or "perfect" not in aspects))
         or (all(before) and len(aspects) > 1)
         or ("" in times and "future" not in times)
-        or ("modal" in times and (evidence.operators or claim.operators))
+        or (
+            "modal" in times and any(each.kind == "modal" for each in (*evidence.operators, *claim.operators))
+        )
     ):
         return head.doubted()
     reason = "the evidence is about another time"

@@ -34,6 +34,8 @@ def _may_hang_there(tokens: Sequence[Token], below: Sequence[Sequence[int]], at:
         return tokens[token.head].role != "amod"
     if token.role not in ("conj", *_SINGLE):
         return True
+    if tokens[token.head].role in ("case", "mark") and token.role != "conj":
+        return False  # A link has no subject or object.
     left, right = sorted((at, token.head))
     between = tokens[left + 1 : right]
     if any(each.pos == "PUNCT" for each in between):

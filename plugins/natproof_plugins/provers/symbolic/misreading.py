@@ -99,7 +99,7 @@ def _hides_quantifier(node: Node) -> bool:
         return any(token.pos == "NOUN" for token in following) and following[0].pos != "AUX"
     for child in node.children:
         if child.label == "adjunct" and child.start < node.start and not node.subject:
-            if child.quantifier and child.quantifier.word == "no":
+            if child.quantifier and not _is_article(child.quantifier):
                 return True
         elif child.label == "mod" and child.start < node.start:
             adjective = child.token.pos in ("ADJ", "VERB") and node.quantifier and not node.quantifier.phrase

@@ -15,6 +15,7 @@ from natproof_plugins.provers.symbolic.tree import (
     Node,
     Operator,
     Quantifier,
+    word_at,
 )
 
 _FOCUS_REACH = 3
@@ -238,10 +239,14 @@ def _asides(noun: Node) -> Node:
         opening = {token.norm for token in tokens[max(0, start - 2) : start]} if start else set()
         clausal = child.label == "relative" and ("," in opening or noun.kind == "name")
         set_off = clausal or ("(" in opening and child.label != "word")
-        if child.kind == noun.kind == "name" and "," in opening and noun.label in ("in", "from", "at"):
+        links = [at for at in child.marks if tokens[at].role in ("case", "mark") and not clausal]
+        placed = child.kind == noun.kind == "name" and "," in opening and noun.label in ("in", "from", "at")
+        if placed and not links:
             child.label = "in"  # "In Varno, Estonia".
         elif set_off:
             child.label = "aside"
+            # Its label no longer tells "(to Oslo)" from "(from Oslo)", so that must be paired as a word.
+            child.children += (word_at(noun.sentence, at) for at in links)
         elif (
             noun.kind == "name" and child.kind == "noun" and child.label == "mod" and child.start < noun.start
         ):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
@@ -149,12 +150,27 @@ def _checked(fit: Fit, statement: Statement, claim: Node) -> Fit:
         fit.holds != SAME
         or changed
         or not statement.whole
-        or len(clause.sentence.cues) != len(claim.sentence.cues)
+        or _joints(clause.sentence) != _joints(claim.sentence)
     )
-    if misread or (fit.holds & WITHIN and _is_against_polarity(changed, clause.sentence, claim.sentence)):
+    if misread or (
+        fit.holds & WITHIN
+        and (
+            _is_moved(edits, clause, claim) or _is_against_polarity(changed, clause.sentence, claim.sentence)
+        )
+    ):
         reason = "the scope of a word here is not clear"
         return Fit(NOTHING, (*edits, Edit(claim, None, NatOp.INDEPENDENT, reason, Ground.UNKNOWN)))
     return fit if _is_plain(fit, statement, claim) else fit.with_edits([_UNSURE])
+
+
+def _is_moved(edits: Sequence[Edit], clause: Node, claim: Node) -> bool:
+    """Whether words that seem new, or put for others, are only the evidence's own in another role."""
+    given, wanted = (Counter(node.key for node in each.walk()) for each in (clause, claim))
+    paired = {edit.claim.start for edit in edits if edit.claim and edit.evidence}
+    changed = [edit for edit in edits if edit.op is not NatOp.EQUIVALENT]
+    phrases = [[e.claim, e.evidence] for e in changed if e.claim and e.evidence and e.fact]
+    phrases += ([*e.claim.walk()] for e in changed if e.claim and e.claim.start not in paired)
+    return any(all(given[node.key] == wanted[node.key] > 0 for node in phrase) for phrase in phrases)
 
 
 def _may_both_happen(changed: Sequence[Edit], clause: Node) -> bool:
@@ -210,6 +226,12 @@ def _links(tree: Node, omitted: Iterable[Node | None]) -> list[str]:
     }
     kept = (token.norm for at, token in enumerate(tree.sentence.tokens) if at not in gone | inside)
     return sorted(word for word in kept if word in word_list("weighty_links"))
+
+
+def _joints(sentence: Sentence) -> tuple[int, list[str]]:
+    """What a copy must keep, whatever a wrong parse has made of it: its negations and its links."""
+    links = word_list("weighty_links") | {"and", "or"}
+    return len(sentence.cues), [token.norm for token in sentence.tokens if token.norm in links]
 
 
 def _is_against_polarity(edits: Sequence[Edit], evidence: Sentence, claim: Sentence) -> bool:

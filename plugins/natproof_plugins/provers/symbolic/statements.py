@@ -17,6 +17,7 @@ from natproof_plugins.provers.symbolic.tree import (
     THINGS,
     Node,
     Quantifier,
+    word_at,
 )
 
 _CARRYING = frozenset({"implicative", "factive", "without"})
@@ -106,8 +107,7 @@ def _embedded(clause: Node, inner: Node) -> Node | None:
         position = inner.start - 0.5
     denials = [each for each in over if each.projection.polarity is Polarity.DOWN]
     if len(denials) % 2:
-        at = denials[0].token
-        word = Node(inner.sentence, at, at + 1, inner.sentence.tokens[at], "word", "not")
+        word = replace(word_at(inner.sentence, denials[0].token), key="not")
         said.operators = [negation(word, position), *own]
         said.children = [each for each in said.children if each.label != "widener"]
     return said

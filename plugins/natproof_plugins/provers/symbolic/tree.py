@@ -137,6 +137,12 @@ class Node:
 THE = Quantifier("the")
 
 
+def word_at(sentence: Sentence, at: int) -> Node:
+    """A word that no rule takes in. It must be on both sides."""
+    token = sentence.tokens[at]
+    return Node(sentence, at, at + 1, token, "word", token.norm, "word")
+
+
 def as_list(clause: Node, *, shares_subject: bool, lifted: Sequence[Operator]) -> Node:
     """A clause as a list of one. What would stand over a whole list stands over that: its conditions, its
     opening phrases, the `lifted` operators, and perhaps its subject.

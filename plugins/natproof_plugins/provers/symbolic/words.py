@@ -193,7 +193,9 @@ def limited(edit: Edit) -> Edit:
 def compound(noun: Node) -> Node | None:
     """The modifier that stands right before a noun, with which it may make a term."""
     before = (child for child in noun.children if child.end == noun.start and child.label == "mod")
-    return next((child for child in before if not child.children and noun.kind == "noun"), None)
+    return next(
+        (child for child in before if not (child.children or child.operators) and noun.kind == "noun"), None
+    )
 
 
 def _term(noun: Node) -> str:

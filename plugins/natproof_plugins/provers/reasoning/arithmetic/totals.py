@@ -40,7 +40,9 @@ def _kind(mention: Mention) -> frozenset[str]:
 
 def _sum(case: Case, asked: Mention, parts: list[Mention]) -> Worked | None:
     """Parts that are said side by side. Where the claim names some of them, it adds up those."""
-    words, joined = asked.segment.words, any_in(case.claim.tokens, "joining")
+    # Beside another figure like it, "and" joins two statements, and asks for no sum.
+    alone = not any(each is not asked and case.alike(asked, each) for each in case.figures)
+    words, joined = asked.segment.words, alone and any_in(case.claim.tokens, "joining")
     shared = frozenset.intersection(*(part.segment.terms for part in parts))
     topic = case.topic(case.claim.tokens if joined else words) - asked.counted - shared
     named = [part for part in parts if topic & part.segment.terms]
