@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from natproof import NatOp, Problem, Sentence, State
-from natproof_plugins.lexicon import word_list
+from natproof_plugins.lexicon import word_classes, word_list
 from natproof_plugins.provers.derivations import Derivation, left_open
 from natproof_plugins.provers.symbolic.background import Background
 from natproof_plugins.provers.symbolic.building import build, tree_of
@@ -101,12 +101,27 @@ def _against(problem: Problem, trees: Sequence[Node], claim: Node) -> Fit:
         return _best([_checked(comparison.wholes(each.clause, wanted), each, wanted) for each in likely])
 
     fit, parts = best(claim), _conjuncts(claim)
-    if state_of(fit) is not State.N or not parts:
-        return fit
-    fits = [best(part) for part in parts]
-    states = set(map(state_of, fits))
-    holds = APART if State.R in states else WITHIN if states == {State.S} else NOTHING
-    return _best([fit, Fit(holds, tuple(dict.fromkeys(edit for each in fits for edit in each.edits)))])
+    if state_of(fit) is State.N and parts:
+        fits = [best(part) for part in parts]
+        states = set(map(state_of, fits))
+        holds = APART if State.R in states else WITHIN if states == {State.S} else NOTHING
+        fit = _best([fit, Fit(holds, tuple(dict.fromkeys(edit for each in fits for edit in each.edits)))])
+    if state_of(fit) is State.S and (link := _new_link(fit.edits, trees, claim)):
+        unsaid = Edit(claim, None, NatOp.INDEPENDENT, f"the evidence does not say “{link}”", Ground.UNKNOWN)
+        return Fit(NOTHING, (*fit.edits, unsaid))
+    return fit
+
+
+def _new_link(edits: Sequence[Edit], trees: Sequence[Node], claim: Node) -> str | None:
+    """A small word of the claim that the evidence lacks and no edit explains: the tree has lost it."""
+    known = {token.norm for tree in trees for token in tree.sentence.tokens}
+    known |= {node.label for tree in trees for node in tree.walk()}
+    known |= word_list("places_links") | word_list("exclusives")
+    explained = (e.claim for e in edits if not e.evidence or e.fact or e.cite or e.op in REFUTING)
+    alike = word_classes("prepositions")
+    return next(
+        (each for each in _links(claim, explained) if known.isdisjoint((each, alike.get(each)))), None
+    )
 
 
 def _conjuncts(claim: Node) -> list[Node]:
