@@ -56,11 +56,10 @@ def compared(problem: Problem, is_stated: Callable[[Sentence], bool]) -> Derivat
             continue
         if found := _decide(degrees, evidence.members):
             cited = {premise.span for premise in found[1].premises} - {None}
-            chained = len(cited) > 1 or any(
-                s.compares for s in degrees.statements if s.clause.whole.span in cited
-            )
+            used = [each for each in degrees.statements if each.clause.whole.span in cited]
+            chained = len(cited) > 1 or any(each.compares for each in used)
             # What is said outright, the alignment shows better.
-            return _derivation(degrees, *found) if chained or compares else None
+            return _derivation(degrees, *found) if used and (chained or compares) else None
         if degrees.statements and evidence.complete and _is_understood(degrees, evidence):
             undecided = undecided or _derivation(degrees, NatOp.INDEPENDENT, None)
     return undecided
