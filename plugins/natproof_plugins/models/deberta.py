@@ -32,14 +32,20 @@ def supports(config: Mapping[str, Any]) -> bool:
     )
 
 
-def positions(config: Mapping[str, Any], length: int) -> dict[str, NDArray[np.int64]]:
-    """The graph's other inputs: which relative positions occur, and which one each pair of tokens has."""
-    buckets, half = config["position_buckets"], config["position_buckets"] // 2
+def buckets(config: Mapping[str, Any], length: int) -> NDArray[np.int64]:
+    """For each pair of pieces, the row of the table of relative positions."""
+    count, half = config["position_buckets"], config["position_buckets"] // 2
     reach = max(config.get("max_relative_positions", 0), 0) or config["max_position_embeddings"]
-    apart = np.subtract.outer(np.arange(length), np.arange(length))
+    apart = np.arange(1 - length, length)
     growth = np.log(np.maximum(abs(apart), half) / half) / math.log((reach - 1) / half)
     bucket = np.where(abs(apart) <= half, apart, np.sign(apart) * (np.ceil(growth * (half - 1)) + half))
-    index = np.clip(bucket + buckets, 0, 2 * buckets - 1).astype(np.int64)
+    rows: NDArray[np.int64] = np.clip(bucket + count, 0, 2 * count - 1).astype(np.int64)
+    return rows[np.subtract.outer(np.arange(length), np.arange(length)) + length - 1]
+
+
+def positions(config: Mapping[str, Any], length: int) -> dict[str, NDArray[np.int64]]:
+    """The graph's other inputs: which relative positions occur, and which one each pair of tokens has."""
+    index = buckets(config, length)
     first, heads = index.min(), config["num_attention_heads"]
     return {
         "first": np.array([first]),

@@ -31,9 +31,9 @@ def example_of(row: Row) -> Example | None:
     try:
         wrong = tuple((int(start), int(end)) for start, end in row.fields.get("wrong") or ())
     except (TypeError, ValueError):
-        raise InputError(
-            f'row {row.id}: "wrong" must be a list of [start, end] offsets in the claim'
-        ) from None
+        wrong = None
+    if wrong is None or not all(0 <= start <= end <= len(row.claim) for start, end in wrong):
+        raise InputError(f'row {row.id}: "wrong" must be a list of [start, end] offsets in the claim')
     derived = row.fields.get("derived") is True
     right, domain = frozenset(filter(None, verdicts)), str(row.fields.get("domain") or "")
     return Example(row.claim, row.evidence, right, wrong, derived, _scope_of(row), domain)

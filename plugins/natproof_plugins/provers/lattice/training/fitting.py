@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from itertools import compress
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -94,9 +95,10 @@ def _balance(paths: Sequence[Path]) -> dict[Path, Tensor]:
     """
     classes, real = {}, set()
     for path in paths:
-        batch, domains = load_file(path), names_in(path)["domains"]
-        classes[path] = list(zip(domains, batch["right"][:, 0].tolist(), strict=True))
-        real |= {domain for domain, derived in zip(domains, batch["derived"], strict=True) if not derived}
+        domains = names_in(path)["domains"]
+        with safe_open(path, "np") as file:
+            classes[path] = list(zip(domains, file.get_tensor("right")[:, 0].tolist(), strict=True))
+            real |= set(compress(domains, ~file.get_tensor("derived")))
     sizes = Counter(each for rows in classes.values() for each in rows)
     weight = {
         (domain, true): min(_HEAVIEST, (size + sizes[domain, not true]) / (2 * size))

@@ -12,7 +12,6 @@ from natproof_plugins.provers.lattice.network import Logits
 
 _TINY = 1e-6
 _MARKED_WEIGHT, _GUESSED_WEIGHT, _FAULT_WEIGHT = 0.5, 0.15, 0.25
-_ACCUSING_WEIGHT = 1.0
 _SOFTENING = 1.5
 
 
@@ -37,9 +36,7 @@ def loss(found: Logits, rows: SimpleNamespace, teacher: float) -> Tensor:
     verdicts = log_verdicts(found)
     total = -(rows.weight[:, None] * wanted * verdicts).sum()
     # To call a true claim refuted is worse than to leave it open.
-    total -= (
-        _ACCUSING_WEIGHT * (verdicts[:, [0, 2]].logsumexp(1) * ~rows.right[:, 1] * rows.right[:, 0]).sum()
-    )
+    total -= (verdicts[:, [0, 2]].logsumexp(1) * ~rows.right[:, 1] * rows.right[:, 0]).sum()
     # Where no fault is marked, it is probably in a phrase whose words the evidence lacks.
     marked = members @ rows.wrong.float() > 0
     suspects = members * torch.where(marked[rows.example], rows.wrong, ~rows.restated)
