@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from natproof.logic.words import splits_word
-from natproof_plugins.sources.quantities import Quantities, find
+from natproof_plugins.english.quantities.finder import find
+from natproof_plugins.sources.quantities import Quantities
 
 SOURCE = Quantities()
 
@@ -223,3 +224,9 @@ def test_bounds_agree_with_set_semantics():
             )
             expected = expected or ("#u"[whole] if wanted & offered else "|!"[whole])
             assert SOURCE.relate(claim, evidence).op == expected, (claim, evidence)
+
+
+def test_nouns_that_differ_in_a_last_letter_are_not_the_same():
+    assert Quantities().relate("2 plans", "2 planes") is None
+    assert Quantities().relate("one city", "two cities").op == "|"
+    assert Quantities().relate("one person", "two people").op == "|"

@@ -10,10 +10,8 @@ from natproof import NatOp, Quantity, Relation
 from natproof_plugins.english.quantities.dates import DATE, YEARLESS
 from natproof_plugins.english.quantities.finder import find
 from natproof_plugins.english.quantities.vocabulary import TABLES
-from natproof_plugins.lexicon import text_key, word_list
+from natproof_plugins.lexicon import singular, text_key, word_list
 from natproof_plugins.sources.quantities.compare import CERTAIN, compare
-
-__all__ = ["Quantities", "Quantity", "find"]
 
 # A longer text is a passage, not a phrase, and the cache should not hold it.
 _LONGEST_PHRASE = 300
@@ -93,16 +91,7 @@ def _read(phrase: str) -> _Phrase | None:
     edges = [0, *(edge for quantity in quantities for edge in (quantity.start, quantity.end)), len(phrase)]
     # A quantity is left as a digit, since only beside one is a dash a minus, or a quotation mark an inch.
     rest = text_key("0".join(phrase[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
-    return _Phrase(quantities, [_singular(word) for word in rest if word not in slight])
-
-
-def _singular(word: str) -> str:
-    """Only enough to match "one goal" with "two goals", and "one city" with "two cities"."""
-    if word in TABLES["plurals"]:
-        return str(TABLES["plurals"][word])
-    if word in _OPERATORS or len(word) < 3:
-        return word
-    return word.removesuffix("s").removesuffix("e").replace("y", "i")
+    return _Phrase(quantities, [singular(word) for word in rest if word not in slight])
 
 
 def _shown(phrase: str, quantity: Quantity) -> str:
