@@ -243,7 +243,9 @@ def main(data, *files):
     parts |= {f"{name} copies": copies(data, name, count) for name, count in COPIES.items()}
     parts |= {"cells": cells(data, 100), "records": records(titles, 200), "turns": turns(data, 60)}
     rows = [record_of(example, source) for source, made in parts.items() for example in made]
-    rows += [row.fields for file in files for row in read_claims(file)]
+    more = [row.fields for file in files for row in read_claims(file)]
+    # The encoder is at its worst on these, so they count twice.
+    rows += more + [row for row in more if row.get("genre") in ("short", "encyclopedia")]
     rng.shuffle(rows)
     sys.stdout.writelines(json.dumps(row) + "\n" for row in rows)
 

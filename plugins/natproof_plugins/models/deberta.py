@@ -32,7 +32,7 @@ def supports(config: Mapping[str, Any]) -> bool:
     )
 
 
-def buckets(config: Mapping[str, Any], length: int) -> NDArray[np.int64]:
+def _buckets(config: Mapping[str, Any], length: int) -> NDArray[np.int64]:
     """For each pair of pieces, the row of the table of relative positions."""
     count, half = config["position_buckets"], config["position_buckets"] // 2
     reach = max(config.get("max_relative_positions", 0), 0) or config["max_position_embeddings"]
@@ -45,7 +45,7 @@ def buckets(config: Mapping[str, Any], length: int) -> NDArray[np.int64]:
 
 def positions(config: Mapping[str, Any], length: int) -> dict[str, NDArray[np.int64]]:
     """The graph's other inputs: which relative positions occur, and which one each pair of tokens has."""
-    index = buckets(config, length)
+    index = _buckets(config, length)
     first, heads = index.min(), config["num_attention_heads"]
     return {
         "first": np.array([first]),

@@ -17,11 +17,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
-from safetensors.numpy import save
 
 from natproof import InputError
 from natproof_plugins.models import deberta, pretrained
-from natproof_plugins.models.adapter import Adapter, merged
 from natproof_plugins.models.caches import cache_folder
 from natproof_plugins.models.classifier import classifier_of
 from natproof_plugins.models.tokenizing import read_as_typed
@@ -54,21 +52,12 @@ Runtime = Callable[[Sequence[Any]], list[Future[Encoded]]]
 
 
 class Encoder:
-    """Runs in int8 on ONNX Runtime where it can, and otherwise through transformers, on CUDA if present.
+    """Runs in int8 on ONNX Runtime where it can, and otherwise through transformers, on CUDA if present."""
 
-    An `adapter` is merged into the weights, so it costs no time.
-    """
-
-    def __init__(
-        self,
-        name: str,
-        layers: Sequence[int] | None = None,
-        runtime: str = "auto",
-        adapter: Adapter | None = None,
-    ) -> None:
+    def __init__(self, name: str, layers: Sequence[int] | None = None, runtime: str = "auto") -> None:
         if runtime not in RUNTIMES:
             raise InputError(f"the runtime must be one of {', '.join(RUNTIMES)}, not {runtime!r}")
-        self.folder, self._adapter = pretrained.fetch(name), dict(adapter or {})
+        self.folder = pretrained.fetch(name)
         self.config = json.loads((self.folder / "config.json").read_text(encoding="utf-8"))
         depth = self.config.get("num_hidden_layers") or self.config.get("n_layers") or 0
         self.width: int = self.config.get("hidden_size") or self.config.get("dim") or 0
@@ -131,20 +120,27 @@ class Encoder:
 
     def _compiled(self) -> Path:
         weights = (self.folder / "model.safetensors").resolve()
-        state, adapter = weights.stat(), save(self._adapter)
-        identity = (
-            repr((str(weights), state.st_size, state.st_mtime_ns, sorted(self.layers))).encode() + adapter
+        identity = repr(
+            (str(weights), weights.stat().st_size, weights.stat().st_mtime_ns, sorted(self.layers))
         )
         cache = cache_folder()
-        path = cache / f"encoder-{_GRAPH_FORMAT}-{hashlib.sha256(identity).hexdigest()[:16]}.onnx"
+        path = cache / f"encoder-{_GRAPH_FORMAT}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}.onnx"
         if not path.is_file():
             logging.getLogger("natproof").warning("Compiling the encoder to int8, once, into %s.", cache)
             # In a process of its own, so that the memory that compiling takes is given back.
-            command = [sys.executable, "-P", "-m", "natproof_plugins.models.compilation"]
-            command += map(str, (self.folder, path, *self.layers))
-            done = subprocess.run(command, capture_output=True, input=adapter)
+            module = "natproof_plugins.models.compilation"
+            command = [
+                sys.executable,
+                "-P",
+                "-m",
+                module,
+                str(self.folder),
+                str(path),
+                *map(str, self.layers),
+            ]
+            done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
             if done.returncode:
-                cause = (done.stderr.decode(errors="replace").strip() or "it was killed").splitlines()[-1]
+                cause = (done.stderr.strip() or "it was killed").splitlines()[-1]
                 raise pretrained.ModelError(
                     f"could not compile the encoder into {cache} ({cause}). Name another folder in "
                     "NATPROOF_CACHE, or use --prover symbolic."
@@ -159,8 +155,6 @@ class Encoder:
         model = pretrained.load(
             AutoModel, self.folder, dtype=torch.float32, num_hidden_layers=max(self.layers)
         )
-        for name, weight in model.named_parameters():
-            weight.data = torch.from_numpy(merged(name, weight.data.numpy(), self._adapter))
         model.to(device).eval()
         size = _GPU_BATCH if device == "cuda" else 1
 

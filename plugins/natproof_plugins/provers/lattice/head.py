@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,6 @@ from safetensors.numpy import save
 
 from natproof import InputError
 from natproof.toolkit import replacing
-from natproof_plugins.models.adapter import SUFFIXES, Adapter
 from natproof_plugins.provers.lattice.features import Inputs
 from natproof_plugins.provers.lattice.network import Batch, Logits, logits
 from natproof_plugins.provers.lattice.reading import Reading
@@ -34,7 +33,7 @@ CONTRADICTED, FIRST_OPEN, FURTHER_OPEN = range(3)
 class Head:
     """`encoder_hash` identifies the encoder's weights. A head of format 1 has no hash and no feature names.
 
-    The logit of support is less the `threshold`, over the `temperature`. The `adapter` tunes the encoder.
+    The logit of support is less the `threshold`, over the `temperature`.
     """
 
     encoder: str
@@ -46,7 +45,6 @@ class Head:
     format: int = FORMAT
     temperature: float = 1.0
     threshold: float = 0.0
-    adapter: Adapter = field(default_factory=dict)
 
     @property
     def width(self) -> int:
@@ -101,15 +99,14 @@ class Head:
             "threshold": self.threshold,
         }
         with replacing(folder / FILE) as draft:
-            draft.write_bytes(save({**self.weights, **self.adapter}, {"natproof": json.dumps(about)}))
+            draft.write_bytes(save(dict(self.weights), {"natproof": json.dumps(about)}))
 
     @classmethod
     def load(cls, folder: Path) -> Head:
         try:
             with safe_open(folder / FILE, "np") as file:
                 about = json.loads(file.metadata()["natproof"])
-                tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-            adapter = {name: tensor for name, tensor in tensors.items() if name.endswith(SUFFIXES)}
+                weights = {name: file.get_tensor(name).astype(np.float32) for name in file.keys()}  # noqa: SIM118
             if about["format"] > FORMAT:
                 raise InputError(
                     f"{folder} has a head of format {about['format']}; upgrade natproof to read it"
@@ -117,14 +114,13 @@ class Head:
             return cls(
                 about["encoder"],
                 tuple(about["layers"]),
-                {name: tensor.astype(np.float32) for name, tensor in tensors.items() if name not in adapter},
+                weights,
                 about.get("encoder_hash"),
                 tuple(about.get("token_features", ())),
                 tuple(about.get("phrase_features", ())),
                 about["format"],
                 about.get("temperature", 1.0),
                 about.get("threshold", 0.0),
-                adapter,
             )
         except InputError:
             raise

@@ -50,7 +50,7 @@ class Lattice:
 
             head = OlderHead(**vars(head))
         self._head = head
-        self._encoder = Encoder(encoder or head.encoder, head.layers, runtime, head.adapter)
+        self._encoder = Encoder(encoder or head.encoder, head.layers, runtime)
         if head.width != self._encoder.width:
             raise pretrained.ModelError(
                 f"the head was trained on {head.encoder}, and {encoder} is another model; "
@@ -124,9 +124,9 @@ class Lattice:
     ) -> Mapping[str, object]:
         """Train a head from claims with verdict labels. The same command goes on after an interruption.
 
-        It keeps the shipped head's adapter and, unless `scratch` is set, starts from its weights. `rows`
-        limits the rows read from each file, `edits` is the number of edited copies made of a row on average,
-        and `teacher` is the weight of the encoder's own verdict beside the label.
+        It starts from the shipped head, unless the encoder has none or `scratch` is set. `rows` limits the
+        rows read from each file, `edits` is the number of edited copies made of a row on average, and
+        `teacher` is the weight of the encoder's own verdict beside the label.
         """
         from natproof_plugins.provers.lattice.training.run import Recipe, train
 

@@ -16,7 +16,6 @@ from safetensors.numpy import save
 
 from natproof import Engine, Failure, InputError, Progress
 from natproof.toolkit import read_claims, replacing, sentences_of
-from natproof_plugins.models import pretrained
 from natproof_plugins.models.encoder import Encoder
 from natproof_plugins.models.weights import weights_hash
 from natproof_plugins.provers.lattice.head import FILE, FORMAT, SIZES, Head
@@ -50,11 +49,12 @@ def train(inputs: Sequence[Path], output: Path, recipe: Recipe, progress: Progre
     from natproof_plugins.provers.lattice.training.fitting import fit, names_in
 
     groups = read_groups(inputs, recipe)
-    encoder_hash = weights_hash(pretrained.fetch(recipe.encoder))
-    shipped = next((h for h in map(Head.load, SIZES.values()) if h.encoder_hash == encoder_hash), None)
-    adapter, start = shipped.adapter if shipped else {}, None if recipe.scratch else shipped
-    encoder = Encoder(recipe.encoder, shipped.layers if shipped else None, adapter=adapter)
-    work = _work_folder(output, groups, recipe, encoder_hash.encode() + save(dict(adapter)))
+    shipped = () if recipe.scratch else map(Head.load, SIZES.values())
+    start = next((head for head in shipped if head.encoder == recipe.encoder), None)
+    encoder = Encoder(recipe.encoder, start.layers if start else None)
+    encoder_hash = weights_hash(encoder.folder)
+    start = start if start and start.encoder_hash == encoder_hash else None
+    work = _work_folder(output, groups, recipe, encoder_hash)
     paths = encode(groups, encoder, recipe, work, progress)
     if len(paths) < _FEWEST_TO_FIT:
         raise InputError(
@@ -66,7 +66,7 @@ def train(inputs: Sequence[Path], output: Path, recipe: Recipe, progress: Progre
         paths, start.weights if start else None, recipe.epochs, recipe.teacher, recipe.seed, progress
     )
     name = str(Path(recipe.encoder).resolve()) if Path(recipe.encoder).is_dir() else recipe.encoder
-    head = Head(name, encoder.layers, fitted.weights, encoder_hash, *features, adapter=adapter)
+    head = Head(name, encoder.layers, fitted.weights, encoder_hash, *features)
     replace(head, temperature=fitted.temperature, threshold=fitted.threshold).save(output)
     shutil.rmtree(work)
     return {
@@ -126,9 +126,11 @@ def _with_edits(
         yield from derived_examples(engine, example, donors, rng, edits)
 
 
-def _work_folder(output: Path, groups: Sequence[Sequence[Example]], recipe: Recipe, encoder: bytes) -> Path:
+def _work_folder(
+    output: Path, groups: Sequence[Sequence[Example]], recipe: Recipe, encoder_hash: str
+) -> Path:
     """Named after all that the batches depend on, so that a run never picks up another's."""
-    digest = hashlib.sha256(encoder + repr((recipe.seed, recipe.edits)).encode())
+    digest = hashlib.sha256(repr((recipe.seed, encoder_hash, recipe.edits)).encode())
     for group in groups:
         digest.update(
             repr(
