@@ -316,3 +316,10 @@ def test_a_refutation_stands_at_the_phrase_that_is_contradicted(lattice):
     evidence = "It is of recent origin , associated with the 2006 wave of dancehall music ."
     result = lattice.prove("Daggering is associated with the genre of death metal .", evidence)
     assert "dancehall" in result.steps[result.deciding_step].evidence.text
+
+
+def test_support_that_the_cited_sentence_does_not_bear_out_is_withdrawn(hybrid):
+    report = (Path(__file__).parents[1] / "data/earnings.md").read_text(encoding="utf-8")
+    result = hybrid.prove("Corvane acquired Brightloop.", report)
+    assert result.verdict != "SUPPORTS"
+    assert result.support < 0.5

@@ -71,3 +71,10 @@ def test_an_unknown_label_is_named(tmp_path):
     path.write_text("claim,evidence,label\nA cat.,A cat.,maybe\n")
     with pytest.raises(InputError, match="row 1 has the label 'maybe'"):
         Lattice.train([path], tmp_path / "out", progress=lambda *_: None)
+
+
+def test_a_fault_beyond_the_claim_is_refused(tmp_path):
+    path = tmp_path / "claims.jsonl"
+    path.write_text(json.dumps(row("Ana", "accounts", "refuted") | {"wrong": [[13, 99]]}))
+    with pytest.raises(InputError, match="offsets in the claim"):
+        Lattice.train([path], tmp_path / "out", progress=lambda *_: None)

@@ -226,7 +226,8 @@ def test_bounds_agree_with_set_semantics():
             assert SOURCE.relate(claim, evidence).op == expected, (claim, evidence)
 
 
-def test_nouns_that_differ_in_a_last_letter_are_not_the_same():
+def test_only_a_plural_ending_may_differ_beside_a_quantity():
     assert Quantities().relate("2 plans", "2 planes") is None
+    assert Quantities().relate("x = 0", "x ≠ 0") is None
     assert Quantities().relate("one city", "two cities").op == "|"
     assert Quantities().relate("one person", "two people").op == "|"

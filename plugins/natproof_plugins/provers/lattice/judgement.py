@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +14,8 @@ from natproof import Mutation, Verdict
 from natproof_plugins.provers.lattice.constraints import Stance, can_contradict, can_support, computed_stance
 from natproof_plugins.provers.lattice.head import CONTRADICTED, FIRST_OPEN, FURTHER_OPEN, Head
 from natproof_plugins.provers.lattice.reading import Reading
+
+_SUREST = 1e-4
 
 
 @dataclass
@@ -47,6 +50,17 @@ class Judgement:
             tables[:, at, Stance.CONTRADICTS] = contradicted * can_contradict(found)
             tables[:, at, Stance.LEAVES_OPEN] = (1 - tables[:, at].sum(1)).clip(0, 1)
         return cls(reading, tables[0], tables[1], computed)
+
+    def doubted(self, other: float) -> Judgement:
+        """With its support moved halfway, in log odds, to a lower one. Each phrase keeps its share."""
+        supports = np.clip([self.support, other], _SUREST, 1 - _SUREST)
+        support = 1 / (1 + math.sqrt(np.prod((1 - supports) / supports)))
+        if self.support == 1 or support >= self.support:
+            return self
+        first = self.first.copy()
+        first[:, Stance.SUPPORTS] **= math.log(support) / math.log(self.support)
+        first[:, Stance.LEAVES_OPEN] += self.first[:, Stance.SUPPORTS] - first[:, Stance.SUPPORTS]
+        return replace(self, first=first)
 
     @cached_property
     def verdicts(self) -> dict[Verdict, float]:

@@ -1,4 +1,4 @@
-"""The prover: packs the evidence, has the encoder read it once, and writes what the head makes of that."""
+"""The prover: packs the evidence, has the encoder read it, and writes what the head makes of that."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 
-from natproof import InputError, NatOp, Problem, Progress, Proof, Sentence, Span
+from natproof import InputError, NatOp, Problem, Progress, Proof, Sentence, Span, Verdict
 from natproof.toolkit import note_model
 from natproof_plugins.models import pretrained
 from natproof_plugins.models.encoder import DEFAULT_ENCODER, Encoded, Encoder
@@ -62,7 +62,18 @@ class Lattice:
         return self.prove_batch([problem])[0]
 
     def prove_batch(self, problems: Iterable[Problem]) -> list[Proof]:
-        return [proof_of(each) for each in self._judge(Request.of(each, pack(each)) for each in problems)]
+        """A supported claim is read again with only what its proof cites: other text can hide a fault."""
+        judgements = self._judge(Request.of(each, pack(each)) for each in problems)
+        proofs, again = list[Proof](), dict[int, tuple[Judgement, Request]]()
+        for at, judgement in enumerate(judgements):
+            proofs.append(proof_of(judgement))
+            if judgement.verdict is Verdict.SUPPORTS and (
+                request := judgement.reading.request.cited_by(proofs[at])
+            ):
+                again[at] = judgement, request
+        for at, second in zip(again, self._judge(request for _, request in again.values()), strict=True):
+            proofs[at] = proof_of(again[at][0].doubted(second.support))
+        return proofs
 
     def _judge(self, requests: Iterable[Request]) -> Iterator[Judgement]:
         """The encoder works on some requests while others are made and scored."""

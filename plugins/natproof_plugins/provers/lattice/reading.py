@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from natproof import Problem, Sentence, Verdict
+from natproof import Problem, Proof, Sentence, Verdict
 from natproof_plugins.models.encoder import Encoded, Encoder
 from natproof_plugins.provers.lattice.alignment import Aligner, Counterparts
 from natproof_plugins.provers.lattice.facts import TermFact, find_facts, swaps_for
@@ -20,6 +20,7 @@ class Request(NamedTuple):
     """What the encoder is asked to read."""
 
     problem: Problem
+    units: Sequence[Sentence]
     facts: Sequence[TermFact]
     evidence: Wording
     claim: Wording
@@ -28,7 +29,14 @@ class Request(NamedTuple):
     def of(cls, problem: Problem, units: Sequence[Sentence]) -> Request:
         facts = find_facts(problem, units)
         evidence = word_evidence(units, {unit: swaps_for(facts, unit) for unit in units})
-        return cls(problem, facts, evidence, word_claim(problem.claim))
+        return cls(problem, units, facts, evidence, word_claim(problem.claim))
+
+    def cited_by(self, proof: Proof) -> Request | None:
+        """The same with only the units that a proof cites, if those are some and not all."""
+        spans = [step.evidence for step in proof.mutations if step.evidence]
+        spans += (each.span for step in proof.mutations if step.computed for each in step.computed.operands)
+        cited = [unit for unit in self.units if any(map(unit.holds, spans))]
+        return Request.of(self.problem, cited) if 0 < len(cited) < len(self.units) else None
 
     @property
     def texts(self) -> tuple[str, str]:

@@ -91,7 +91,9 @@ def _read(phrase: str) -> _Phrase | None:
     edges = [0, *(edge for quantity in quantities for edge in (quantity.start, quantity.end)), len(phrase)]
     # A quantity is left as a digit, since only beside one is a dash a minus, or a quotation mark an inch.
     rest = text_key("0".join(phrase[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
-    return _Phrase(quantities, [singular(word) for word in rest if word not in slight])
+    return _Phrase(
+        quantities, [singular(word) if word.islower() else word for word in rest if word not in slight]
+    )
 
 
 def _shown(phrase: str, quantity: Quantity) -> str:
