@@ -20,6 +20,7 @@ def is_misjoined(tree: Node) -> bool:
         (node.key in ("or", "unless") and node.kind != "clause" and not node.members)
         or _has_second_subject(node)
         or _has_lost_verb(node)
+        or _is_lost_condition(node)
         for node in tree.walk()
     )
 
@@ -127,7 +128,7 @@ def is_misread(tree: Node) -> bool:
         return True
     if any(node.kind == "word" and node.key == "and" and node.label == "word" for node in nodes):
         return True
-    if any((each.kind, each.word.key) == ("question", "unless") for node in nodes for each in node.operators):
+    if any(node.kind == "amount" and c.key in ("least", "most") for node in nodes for c in node.children):
         return True
     clausal = (node for node in nodes if node.kind == "clause" and node.label in ("subj", "obj"))
     if any(each.subject and not each.marks and not each.operators for each in clausal):
@@ -140,6 +141,13 @@ def is_misread(tree: Node) -> bool:
     )
     owners = (node.quantifier for node in nodes if node.quantifier and node.token.role == "nmod:poss")
     return any(node.key in word_list("operator_words") for node in idle) or not all(map(_is_article, owners))
+
+
+def _is_lost_condition(node: Node) -> bool:
+    """In "sings if it rains", the parser may take the condition for a question that is sung."""
+    asked = {each.word.key for each in node.operators if each.kind == "question"}
+    verb = node.sentence.tokens[node.token.head].lemma
+    return "unless" in asked or ("if" in asked and verb not in word_list("asking_verbs"))
 
 
 def _is_article(quantifier: Quantifier) -> bool:

@@ -170,12 +170,28 @@ def _checked(fit: Fit, statement: Statement, claim: Node) -> Fit:
     if misread or (
         fit.holds & WITHIN
         and (
-            _is_moved(edits, clause, claim) or _is_against_polarity(changed, clause.sentence, claim.sentence)
+            _is_moved(edits, clause, claim)
+            or _is_against_polarity(changed, clause.sentence, claim.sentence)
+            or _pooling_ands(claim) > _pooling_ands(clause)
+            or any(_is_conceded(node) for e in changed if (node := e.claim))
+            or [e.op for e in changed] == [NatOp.NEGATION]
         )
     ):
         reason = "the scope of a word here is not clear"
         return Fit(NOTHING, (*edits, Edit(claim, None, NatOp.INDEPENDENT, reason, Ground.UNKNOWN)))
     return fit if _is_plain(fit, statement, claim) else fit.with_edits([_UNSURE])
+
+
+def _pooling_ands(tree: Node) -> int:
+    """Under one quantifier "and" is read as "or", but "some cats or dogs" are not "some cats and dogs"."""
+    pooled = any(node.members and node.quantifier and node.key == "or" for node in tree.walk())
+    return sum(token.norm == "and" for token in tree.sentence.tokens) if pooled else 0
+
+
+def _is_conceded(node: Node) -> bool:
+    """ "Even if some fail" gives the worst case that is allowed for, and says nothing of a worse one."""
+    tokens = node.sentence.tokens
+    return any(g.kind == "condition" and tokens[g.token - 1].norm == "even" for g in node.token.governors)
 
 
 def _is_moved(edits: Sequence[Edit], clause: Node, claim: Node) -> bool:

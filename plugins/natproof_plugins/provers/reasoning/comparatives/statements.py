@@ -145,8 +145,8 @@ def _equative(clause: Clause, rest: list[int]) -> Statement | None:
     if len(marks) != 2 or marks[1] - marks[0] < 2 or predicate.norm(marks[1]) != "as":
         return None
     first, second = marks
-    if tokens[first + 1].pos not in _GRADABLE:
-        return None
+    if tokens[first + 1].pos not in _GRADABLE or predicate.norm(first - 1) == ",":
+        return None  # After a comma, "as well as" goes on with a list.
     start = _skip_back(predicate, first, "equalizers")
     statement = Statement(clause, _degree(tokens[first + 1]), (), NONE if start < first else AT_LEAST)
     factor = next(((phrase, each) for phrase, each in predicate.quantities if phrase.end == first), None)
