@@ -16,13 +16,24 @@ _BEFORE_NO_FINITE = frozenset({"DET", "AUX", "ADP", "PART", "CCONJ", "NUM"})
 
 def is_misjoined(tree: Node) -> bool:
     """Whether two clauses were run together, so that no part of the tree can be read alone."""
-    return _has_lost_subject(tree) or any(
-        (node.key in ("or", "unless") and node.kind != "clause" and not node.members)
-        or _has_second_subject(node)
-        or _has_lost_verb(node)
-        or _is_lost_condition(node)
-        for node in tree.walk()
+    return (
+        _has_lost_subject(tree)
+        or _has_unclear_only(tree)
+        or any(
+            (node.key in ("or", "unless") and node.kind != "clause" and not node.members)
+            or _has_second_subject(node)
+            or _has_lost_verb(node)
+            or _is_lost_condition(node)
+            for node in tree.walk()
+        )
     )
+
+
+def _has_unclear_only(tree: Node) -> bool:
+    """Whether "only" opens a clause of a sentence with "and" or "or", so that its reach is in doubt."""
+    norms = [token.norm for token in tree.sentence.tokens]
+    opens = any(word == "only" and (at == 0 or norms[at - 1] in _LINKS) for at, word in enumerate(norms))
+    return opens and not {"and", "or"}.isdisjoint(norms)
 
 
 def _has_lost_subject(tree: Node) -> bool:
