@@ -40,7 +40,7 @@ def _buckets(config: Mapping[str, Any], length: int) -> NDArray[np.int64]:
     growth = np.log(np.maximum(abs(apart), half) / half) / math.log((reach - 1) / half)
     bucket = np.where(abs(apart) <= half, apart, np.sign(apart) * (np.ceil(growth * (half - 1)) + half))
     rows: NDArray[np.int64] = np.clip(bucket + count, 0, 2 * count - 1).astype(np.int64)
-    return rows[np.subtract.outer(np.arange(length), np.arange(length)) + length - 1]
+    return np.asarray(rows[np.subtract.outer(np.arange(length), np.arange(length)) + length - 1])
 
 
 def positions(config: Mapping[str, Any], length: int) -> dict[str, NDArray[np.int64]]:
